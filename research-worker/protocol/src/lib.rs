@@ -3,6 +3,7 @@
 
 mod clean;
 mod flag;
+mod invisible;
 pub mod pipe;
 
 pub use clean::clean;
