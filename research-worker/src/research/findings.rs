@@ -1,0 +1,83 @@
+//! Turns what the model wrote into the report's text, keeping only what code can stand behind.
+
+use std::sync::LazyLock;
+
+use regex::{Captures, Regex};
+use research_protocol::pipe::MAX_REPORT_CHARS;
+
+use super::injections::{Injections, without_orders};
+use super::passages::Passage;
+use super::reading::Visit;
+use super::text::one_line;
+use crate::fetch::web_address;
+
+const QUOTED_PASSAGES: usize = 3;
+
+fn pattern(pattern: &str) -> Regex {
+    Regex::new(pattern).expect("the pattern is valid")
+}
+
+/// `[1]`, `[1, 2]` or `[1-3]`, or a listed link's `[L1]`. Four digits are a year.
+static CITATION: LazyLock<Regex> = LazyLock::new(|| pattern(r"( ?)\[\^?(L?[0-9]{1,3}(?: ?[-–,;] ?L?[0-9]{1,3})*)\]"));
+static MARKDOWN_LINK: LazyLock<Regex> = LazyLock::new(|| pattern(r"!?\[([^\[\]]*)\]\(([^()\s]*)\)"));
+/// With a scheme, or a host with `www.` before it or a path after it, and any brackets around it.
+static ADDRESS: LazyLock<Regex> = LazyLock::new(|| {
+    let start = r"[a-zA-Z][a-zA-Z0-9+]*://|www\.|(?:[a-zA-Z0-9-]+\.)+[a-zA-Z]{2,}(?::[0-9]+)?[/?][a-zA-Z0-9]";
+    let address = format!(r#"(?:{start})(?:[^\s<>"]*[^\s<>".,;:!?)\]*`])?"#);
+    pattern(&format!(r"( ?)(?:[(<]({address})[)>]|({address}))"))
+});
+
+/// A page's own footnote marks would read as citations.
+pub fn without_citations(text: &str) -> String {
+    CITATION.replace_all(text, "").into_owned()
+}
+
+pub fn cites(text: &str) -> bool {
+    CITATION.is_match(text)
+}
+
+/// The model's prose without orders, addresses, or citations of anything but `pages`. Empty if no
+/// words are left, or if it was a tool call and not prose.
+pub fn checked(prose: &str, pages: &[Visit], injections: &Injections, fence: &str) -> String {
+    if prose.trim_start().starts_with("<tool_call") || serde_json::from_str::<serde_json::Map<_, _>>(prose).is_ok() {
+        return String::new();
+    }
+    let prose: String = prose.split_inclusive('\n').filter(|line| !line.contains(fence)).collect();
+    let prose = without_orders(&injections.withhold(&prose));
+    let prose = MARKDOWN_LINK.replace_all(&prose, |link: &Captures| match link[1].parse::<u8>() {
+        Ok(number) => format!("[{number}]"),
+        Err(_) if ADDRESS.is_match(&link[2]) => format!("{} {}", &link[1], &link[2]),
+        Err(_) => link[1].into(),
+    });
+    let prose = ADDRESS.replace_all(&prose, |found: &Captures| {
+        let (_, [space, address]) = found.extract();
+        let page = web_address(address).ok().and_then(|url| pages.iter().position(|page| page.url == url));
+        page.map(|page| format!("{space}[{}]", page + 1)).unwrap_or_default()
+    });
+    let prose = CITATION.replace_all(&prose, |found: &Captures| {
+        let marks: String = cited(&found[2], pages.len()).map(|number| format!("[{number}]")).collect();
+        if marks.is_empty() { marks } else { format!("{}{marks}", &found[1]) }
+    });
+    if !without_citations(&prose).contains(char::is_alphanumeric) {
+        return String::new();
+    }
+    match prose.trim() {
+        long if long.chars().count() > MAX_REPORT_CHARS => long.chars().take(MAX_REPORT_CHARS - 1).chain(['…']).collect(),
+        prose => prose.into(),
+    }
+}
+
+fn cited(list: &str, pages: usize) -> impl Iterator<Item = usize> {
+    let range = |item: &str| {
+        let (first, last) = item.split_once(['-', '–']).unwrap_or((item, item));
+        Some(first.trim().parse().ok()?..=last.trim().parse().ok()?)
+    };
+    list.split([',', ';']).filter_map(range).flatten().filter(move |number| (1..=pages).contains(number))
+}
+
+/// Stands in for a model that wrote nothing usable, so that the reading is not lost.
+pub fn closest(passages: &[Passage]) -> String {
+    let quote = |passage: &Passage| format!("\n\n“{}” [{}]", one_line(&passage.text, usize::MAX), passage.page + 1);
+    let quotes: String = passages.iter().take(QUOTED_PASSAGES).map(quote).collect();
+    format!("The model wrote no answer. These passages come closest to the question:{quotes}")
+}

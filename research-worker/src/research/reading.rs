@@ -1,0 +1,178 @@
+//! Fetches and parses pages side by side, and keeps what was read and what could not be.
+
+use std::collections::HashSet;
+use std::sync::{Arc, mpsc};
+use std::time::{Duration, Instant};
+
+use research_protocol::pipe::{FromWorker, MAX_LISTED, MAX_QUOTE_CHARS, Progress, Research, Unread};
+use url::Url;
+
+use super::injections::Injections;
+use super::search::Lead;
+use super::text::{one_line, start};
+use crate::bot;
+use crate::fetch::{self, Allowance, Guard, TOO_SLOW, web_address};
+use crate::parser::{Keepers, Kind};
+use crate::read::Page;
+
+const DOWNLOAD_TIME: Duration = Duration::from_secs(15);
+/// How much longer the other downloads get once there is something to answer from.
+const GRACE: Duration = Duration::from_secs(3);
+/// What is kept of one page: about 300 printed pages of text.
+const TEXT_BYTES: usize = 1 << 20;
+const LINKS: usize = 500;
+const LABEL_CHARS: usize = 100;
+
+/// A page that was fetched and had text.
+pub struct Visit {
+    pub url: Url,
+    pub title: String,
+    pub text: String,
+}
+
+impl Visit {
+    pub fn label(&self) -> String {
+        format!("{} ({})", one_line(&self.title, LABEL_CHARS), self.url.host_str().unwrap_or_default())
+    }
+}
+
+pub struct Reading {
+    keepers: Arc<Keepers>,
+    guard: Arc<Guard>,
+    allowance: Allowance,
+    language: Option<String>,
+    tried: HashSet<Url>,
+    /// How many more pages may be fetched.
+    pub left: usize,
+    /// In the order in which their downloads began.
+    pub pages: Vec<Visit>,
+    pub links: Vec<Lead>,
+    pub unread: Vec<Unread>,
+}
+
+type Outcome = Result<(Url, Page), String>;
+
+enum News {
+    Downloaded,
+    Done(Outcome),
+}
+
+impl Reading {
+    pub fn new(job: &Research, keepers: &Arc<Keepers>) -> Self {
+        let left = job.limits.pages.min(MAX_LISTED);
+        // The setting may be a name, such as "German", which means nothing in a header.
+        let is_tag = |language: &String| {
+            language.split('-').all(|part| (2..=3).contains(&part.len()) && part.bytes().all(|b| b.is_ascii_alphanumeric()))
+        };
+        Self {
+            keepers: Arc::clone(keepers),
+            guard: Arc::new(Guard::new(&job.allow, &job.blocked)),
+            allowance: Allowance::shared(job.limits.bytes, left),
+            language: job.language.clone().filter(is_tag),
+            tried: HashSet::new(),
+            left,
+            pages: Vec::new(),
+            links: Vec::new(),
+            unread: Vec::new(),
+        }
+    }
+
+    pub fn worth_trying(&self, url: &Url) -> bool {
+        !self.tried.contains(url) && !self.guard.blocks(url)
+    }
+
+    pub fn give_up(&mut self, url: &str, why: &str) {
+        let unread = Unread { url: url.into(), why: one_line(why, MAX_QUOTE_CHARS) };
+        if self.unread.len() < MAX_LISTED && !self.unread.contains(&unread) {
+            self.unread.push(unread);
+        }
+    }
+
+    pub fn read(&mut self, mut urls: Vec<Url>, deadline: Instant, injections: &mut Injections) {
+        urls.retain(|url| self.tried.insert(url.clone()));
+        for url in urls.split_off(self.left.min(urls.len())) {
+            self.give_up(url.as_str(), "the limit on pages was reached");
+        }
+        if urls.is_empty() {
+            return;
+        }
+        self.left -= urls.len();
+        bot::send(&FromWorker::Progress(Progress::Reading { pages: urls.len() as u8 }));
+        for (url, outcome) in urls.iter().zip(self.fetch(&urls, deadline)) {
+            if let Err(why) = outcome.and_then(|(arrived, page)| self.keep(arrived, page, injections)) {
+                self.give_up(url.as_str(), &why);
+            }
+        }
+    }
+
+    fn fetch(&self, urls: &[Url], deadline: Instant) -> Vec<Outcome> {
+        let mut patience = deadline.min(Instant::now() + DOWNLOAD_TIME);
+        let mut outcomes: Vec<Outcome> = vec![Err(TOO_SLOW.into()); urls.len()];
+        let (sender, news) = mpsc::channel();
+        for (position, url) in urls.iter().cloned().enumerate() {
+            let (sender, guard, keepers) = (sender.clone(), Arc::clone(&self.guard), Arc::clone(&self.keepers));
+            let (allowance, language) = (self.allowance.clone(), self.language.clone());
+            let started = bot::spawn(move || {
+                let outcome = fetch::get(url, &guard, allowance, language.as_deref(), patience).and_then(|download| {
+                    // Nobody listens for a straggler, and it should not take up a parser.
+                    sender.send((position, News::Downloaded)).map_err(|_| TOO_SLOW)?;
+                    let kind = Kind::Page { content_type: download.content_type };
+                    Ok((download.url, trimmed(keepers.parse(&kind, &download.bytes, deadline)?)))
+                });
+                sender.send((position, News::Done(outcome))).ok();
+            });
+            if let Err(why) = started {
+                outcomes[position] = Err(why);
+            }
+        }
+        drop(sender);
+
+        // A page that arrived in time is waited for: its parser has a limit of its own.
+        let mut parsing = HashSet::new();
+        loop {
+            let until = if parsing.is_empty() { patience } else { deadline };
+            match news.recv_timeout(until.saturating_duration_since(Instant::now())) {
+                Ok((position, News::Downloaded)) => drop(parsing.insert(position)),
+                Ok((position, News::Done(outcome))) => {
+                    if outcome.as_ref().is_ok_and(|(_, page)| !page.text.trim().is_empty()) {
+                        patience = patience.min(Instant::now() + GRACE);
+                    }
+                    parsing.remove(&position);
+                    outcomes[position] = outcome;
+                }
+                Err(_) => return outcomes,
+            }
+        }
+    }
+
+    fn keep(&mut self, url: Url, page: Page, injections: &mut Injections) -> Result<(), String> {
+        if self.pages.iter().any(|known| known.url == url) {
+            return Ok(());
+        }
+        self.tried.insert(url.clone());
+        // Only the page's own quotes are held against it, or one page could silence another.
+        let mut own = Injections::default();
+        for quote in &page.flags {
+            own.add(&url, quote);
+            injections.add(&url, quote);
+        }
+        let text = own.withhold(&page.text);
+        if text.trim().is_empty() {
+            return Err("it has no text to read".into());
+        }
+        for link in &page.links {
+            let target = url.join(&link.href).ok().and_then(|target| web_address(target.as_str()).ok());
+            self.links.extend(target.map(|target| Lead::new(target, &own.withhold(&link.text))));
+        }
+        let title = if injections.check(&url, &page.title) { one_line(&page.title, MAX_QUOTE_CHARS) } else { "".into() };
+        let title = if title.is_empty() { one_line(url.host_str().unwrap_or_default(), MAX_QUOTE_CHARS) } else { title };
+        self.pages.push(Visit { url, title, text });
+        Ok(())
+    }
+}
+
+fn trimmed(mut page: Page) -> Page {
+    page.text = start(&page.text, TEXT_BYTES).into();
+    page.links.truncate(LINKS);
+    page
+}
