@@ -55,7 +55,8 @@ impl Allowance {
             }
             let total = bytes.len() + count;
             let lacking = total.saturating_sub(self.own);
-            let draw = || self.pool.fetch_update(Ordering::Relaxed, Ordering::Relaxed, |left| left.checked_sub(lacking));
+            let draw =
+                || self.pool.fetch_update(Ordering::Relaxed, Ordering::Relaxed, |left| left.checked_sub(lacking));
             if total > self.most || draw().is_err() {
                 return Err(io::ErrorKind::FileTooLarge.into());
             }

@@ -94,7 +94,10 @@ mod tests {
 
     /// `expected` is the addresses to connect to, or part of the reason why there are none.
     fn check(links: &str, resolves_to: &str, expected: &str) {
-        let guard = Guard::new(&["NAS.lan:8080".into(), "10.0.0.5:81".into()], &["bad.example".into(), "bücher.example".into()]);
+        let guard = Guard::new(
+            &["NAS.lan:8080".into(), "10.0.0.5:81".into()],
+            &["bad.example".into(), "bücher.example".into()],
+        );
         let resolve = |_: &str| Ok(resolves_to.split(' ').map(|address| address.parse().unwrap()).collect());
         for link in links.split(' ') {
             match web_address(link).and_then(|url| guard.addresses(&url, resolve)) {

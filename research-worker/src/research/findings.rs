@@ -62,7 +62,9 @@ pub fn checked(prose: &str, pages: &[Visit], injections: &Injections, fence: &st
         return String::new();
     }
     match prose.trim() {
-        long if long.chars().count() > MAX_REPORT_CHARS => long.chars().take(MAX_REPORT_CHARS - 1).chain(['…']).collect(),
+        long if long.chars().count() > MAX_REPORT_CHARS => {
+            long.chars().take(MAX_REPORT_CHARS - 1).chain(['…']).collect()
+        }
         prose => prose.into(),
     }
 }

@@ -62,7 +62,9 @@ impl Reading {
         let left = job.limits.pages.min(MAX_LISTED);
         // The setting may be a name, such as "German", which means nothing in a header.
         let is_tag = |language: &String| {
-            language.split('-').all(|part| (2..=3).contains(&part.len()) && part.bytes().all(|b| b.is_ascii_alphanumeric()))
+            language
+                .split('-')
+                .all(|part| (2..=3).contains(&part.len()) && part.bytes().all(|b| b.is_ascii_alphanumeric()))
         };
         Self {
             keepers: Arc::clone(keepers),
@@ -164,8 +166,10 @@ impl Reading {
             let target = url.join(&link.href).ok().and_then(|target| web_address(target.as_str()).ok());
             self.links.extend(target.map(|target| Lead::new(target, &own.withhold(&link.text))));
         }
-        let title = if injections.check(&url, &page.title) { one_line(&page.title, MAX_QUOTE_CHARS) } else { "".into() };
-        let title = if title.is_empty() { one_line(url.host_str().unwrap_or_default(), MAX_QUOTE_CHARS) } else { title };
+        let title =
+            if injections.check(&url, &page.title) { one_line(&page.title, MAX_QUOTE_CHARS) } else { "".into() };
+        let title =
+            if title.is_empty() { one_line(url.host_str().unwrap_or_default(), MAX_QUOTE_CHARS) } else { title };
         self.pages.push(Visit { url, title, text });
         Ok(())
     }

@@ -1,0 +1,9 @@
+//! Black-box tests of the `research-worker` binary.
+
+mod bot;
+mod fetch;
+mod files;
+mod injections;
+mod lock;
+mod research;
+mod site;
