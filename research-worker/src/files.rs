@@ -37,7 +37,7 @@ pub fn run(paths: &[OsString]) -> Result<ExitCode, Box<dyn std::error::Error>> {
     let mut parser = Parser::default();
     let mut out = io::stdout().lock();
     for file in files {
-        let page = file.and_then(contents).and_then(|bytes| parser.parse(&Kind::Page { content_type: None }, &bytes));
+        let page = file.and_then(contents).and_then(|bytes| parser.parse(&Kind::File, &bytes));
         let line = match page {
             Ok(Page { title, text, flags, .. }) => Line { title, text, flags, error: None },
             Err(why) => Line { error: Some(why), ..Line::default() },

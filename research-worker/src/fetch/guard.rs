@@ -67,6 +67,8 @@ impl Guard {
         if found.is_empty() {
             return Err("it leads to an address that is not public".into());
         }
+        // Many homes and containers have IPv6 that is switched off or leads nowhere.
+        found.sort_by_key(IpAddr::is_ipv6);
         Ok(found.into_iter().map(|address| SocketAddr::new(address, port)).collect())
     }
 }
@@ -116,6 +118,7 @@ mod tests {
     #[test]
     fn a_name_is_reached_only_at_its_public_addresses() {
         check("https://a.example", "192.168.0.1 8.8.8.8 ::1", "[8.8.8.8:443]");
+        check("https://a.example", "2a00::1 8.8.8.8", "[8.8.8.8:443, [2a00::1]:443]");
         check("https://a.example", "192.168.0.1", "not public");
     }
 

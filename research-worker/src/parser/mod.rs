@@ -10,11 +10,12 @@ mod result_page;
 use std::io::{PipeReader, PipeWriter};
 use std::time::{Duration, Instant};
 
+use research_protocol::pipe::{MAX_QUOTE_CHARS, MAX_URL};
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
 use crate::lock::{self, Child, Role};
-use crate::read;
+use crate::read::{Page, read};
 
 pub use keepers::Keepers;
 
@@ -22,11 +23,16 @@ pub use keepers::Keepers;
 const TIME: Duration = Duration::from_secs(5);
 /// A child retires at this age, so that no document pays for the time that earlier ones took.
 const LIFE: Duration = Duration::from_secs(lock::CPU_SECONDS / 2);
+/// What a job keeps of one page: about 300 printed pages of text, and its first links.
+const TEXT_BYTES: usize = 1 << 20;
+const LINKS: usize = 500;
 const CRASHED: &str = "it is too large or too tangled to read";
 
 #[derive(Serialize, Deserialize)]
 pub enum Kind {
-    /// Gives a [`read::Page`].
+    /// Gives a whole [`Page`], without its links.
+    File,
+    /// Gives as much of a [`Page`] as a job keeps.
     Page { content_type: Option<String> },
     /// DuckDuckGo's results, which give a list of hits.
     ResultPage,
@@ -76,8 +82,17 @@ fn serve(input: PipeReader, output: PipeWriter) {
     frame::serve(input, output, |kind, bytes| {
         lock::end_after_computing(TIME).map_err(|error| format!("the parser could not set its timer: {error}"))?;
         match kind {
-            Kind::Page { content_type } => frame::encode(&read::read(bytes, content_type.as_deref())?),
+            Kind::File => frame::encode(&Page { links: Vec::new(), ..read(bytes, None)? }),
+            Kind::Page { content_type } => frame::encode(&trimmed(read(bytes, content_type.as_deref())?)),
             Kind::ResultPage => frame::encode(&result_page::hits(&String::from_utf8_lossy(bytes))?),
         }
     });
+}
+
+fn trimmed(mut page: Page) -> Page {
+    page.title = page.title.chars().take(MAX_QUOTE_CHARS).collect();
+    page.text.truncate(page.text.floor_char_boundary(TEXT_BYTES));
+    page.links.retain(|link| link.href.len() + link.text.len() <= MAX_URL);
+    page.links.truncate(LINKS);
+    page
 }

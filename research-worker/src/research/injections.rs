@@ -6,8 +6,8 @@ use url::Url;
 
 use super::text::sentences;
 
-/// A shorter sentence, such as "Thanks.", is no sign that a quote is being repeated.
-const TELLING_LETTERS: usize = 12;
+/// A shorter sentence, such as "Opening hours.", is no sign that a quote is being repeated.
+const TELLING_LETTERS: usize = 18;
 
 #[derive(Default)]
 pub struct Injections {

@@ -71,7 +71,8 @@ impl Inquiry<'_> {
     fn plan_and_search(&mut self) {
         bot::send(&FromWorker::Progress(Progress::Searching));
         // The last call is kept for writing.
-        let planned = self.ask(prompt::plan(self.job).filter(|_| self.model_calls > 1)).queries;
+        let mut planned = self.ask(prompt::plan(self.job).filter(|_| self.model_calls > 1)).queries;
+        planned.retain(|query| !prompt::is_example(query));
         self.search(&planned);
         if self.hits.is_empty() && self.searches.failure.is_none() {
             self.search(&[one_line(&self.job.question, MAX_QUERY_CHARS)]);
@@ -156,7 +157,8 @@ impl Inquiry<'_> {
 
     fn keep_findings(&mut self, quotes: &[String]) {
         for quote in quotes.iter().filter(|quote| quote.len() >= SHORTEST_QUOTE) {
-            for page in self.reading.pages.iter().filter(|page| page.text.contains(quote)) {
+            for page in self.reading.pages.iter_mut().filter(|page| page.text.contains(quote)) {
+                page.text = page.text.replace(quote, "");
                 self.injections.add(&page.url, quote);
             }
         }

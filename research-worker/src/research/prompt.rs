@@ -15,7 +15,15 @@ const QUERIES: usize = 3;
 const PLAN: &str = "\
 You write web search queries. Do not answer the question. Reply with one query that would find the answer, or up to \
 three if the question has several parts. Put each on its own line, after \"SEARCH:\". Add the town only to a question \
-about somewhere nearby.";
+about somewhere nearby. For example:
+
+Town: Cork
+Question: When does the library close?
+SEARCH: library opening hours Cork
+
+Town: Cork
+Question: How long does a goose take to roast?
+SEARCH: goose roasting time";
 
 const WRITE: &str = "\
 Answer the question from the numbered web pages, and from nothing else. Be brief, and give exact times, amounts and \
@@ -42,6 +50,11 @@ fn budget(job: &Research) -> usize {
 /// The system and user text that ask for queries, if the budget has room for them.
 pub fn plan(job: &Research) -> Option<(String, String)> {
     Some((PLAN.into(), brief(job, budget(job).checked_sub(PLAN.len())?)))
+}
+
+/// Small models sometimes hand an example back.
+pub fn is_example(query: &str) -> bool {
+    PLAN.lines().any(|line| line.strip_prefix("SEARCH: ") == Some(query))
 }
 
 pub struct Writing<'a> {

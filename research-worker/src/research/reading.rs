@@ -9,7 +9,7 @@ use url::Url;
 
 use super::injections::Injections;
 use super::search::Lead;
-use super::text::{one_line, start};
+use super::text::one_line;
 use crate::bot;
 use crate::fetch::{self, Allowance, Guard, TOO_SLOW, web_address};
 use crate::parser::{Keepers, Kind};
@@ -18,9 +18,6 @@ use crate::read::Page;
 const DOWNLOAD_TIME: Duration = Duration::from_secs(15);
 /// How much longer the other downloads get once there is something to answer from.
 const GRACE: Duration = Duration::from_secs(3);
-/// What is kept of one page: about 300 printed pages of text.
-const TEXT_BYTES: usize = 1 << 20;
-const LINKS: usize = 500;
 const LABEL_CHARS: usize = 100;
 
 /// A page that was fetched and had text.
@@ -119,7 +116,7 @@ impl Reading {
                     // Nobody listens for a straggler, and it should not take up a parser.
                     sender.send((position, News::Downloaded)).map_err(|_| TOO_SLOW)?;
                     let kind = Kind::Page { content_type: download.content_type };
-                    Ok((download.url, trimmed(keepers.parse(&kind, &download.bytes, deadline)?)))
+                    Ok((download.url, keepers.parse(&kind, &download.bytes, deadline)?))
                 });
                 sender.send((position, News::Done(outcome))).ok();
             });
@@ -166,17 +163,9 @@ impl Reading {
             let target = url.join(&link.href).ok().and_then(|target| web_address(target.as_str()).ok());
             self.links.extend(target.map(|target| Lead::new(target, &own.withhold(&link.text))));
         }
-        let title =
-            if injections.check(&url, &page.title) { one_line(&page.title, MAX_QUOTE_CHARS) } else { "".into() };
-        let title =
-            if title.is_empty() { one_line(url.host_str().unwrap_or_default(), MAX_QUOTE_CHARS) } else { title };
+        let titled = injections.check(&url, &page.title) && !page.title.trim().is_empty();
+        let title = one_line(if titled { &page.title } else { url.host_str().unwrap_or_default() }, MAX_QUOTE_CHARS);
         self.pages.push(Visit { url, title, text });
         Ok(())
     }
-}
-
-fn trimmed(mut page: Page) -> Page {
-    page.text = start(&page.text, TEXT_BYTES).into();
-    page.links.truncate(LINKS);
-    page
 }

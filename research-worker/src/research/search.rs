@@ -44,7 +44,7 @@ impl<'a> Searches<'a> {
     pub fn run(&mut self, queries: &[String], deadline: Instant, injections: &mut Injections) -> Vec<Lead> {
         let mut asked = Vec::new();
         for query in queries {
-            if !self.tried.contains(&query.to_lowercase()) {
+            if !query.is_empty() && !self.tried.contains(&query.to_lowercase()) {
                 self.tried.push(query.to_lowercase());
                 asked.extend(self.ask(query).map(|request| (query, request)));
             }

@@ -5,7 +5,9 @@ use std::process::{Child, Command};
 use std::time::Duration;
 use std::{fs, thread};
 
+use nix::libc;
 use research_protocol::pipe::*;
+use seccompiler::{BpfProgram, SeccompAction, SeccompFilter};
 
 use crate::bot::*;
 use crate::site::Site;
@@ -53,11 +55,39 @@ fn start_after(script: &str) -> Child {
     start(Command::new("/bin/sh").args(["-c", script, WORKER]))
 }
 
+/// Runs `test` as on a kernel that lacks `calls`. The filter holds for one thread and what it starts.
+fn without(calls: &[libc::c_long], test: fn()) {
+    let calls = calls.iter().map(|&call| (call, Vec::new())).collect();
+    let (missing, arch) = (SeccompAction::Errno(libc::ENOSYS as u32), std::env::consts::ARCH.try_into().unwrap());
+    let filter = BpfProgram::try_from(SeccompFilter::new(calls, SeccompAction::Allow, missing, arch).unwrap()).unwrap();
+    thread::spawn(move || seccompiler::apply_filter(&filter).map(|()| test()).unwrap()).join().unwrap();
+}
+
+#[test]
+fn a_worker_that_cannot_lock_itself_says_so_and_reads_nothing() {
+    without(&[libc::SYS_seccomp], || {
+        let said = start(Command::new(WORKER).arg("job")).wait_with_output().unwrap().stdout;
+        let said = serde_json::from_slice(&said).unwrap();
+        assert!(matches!(&said, FromWorker::Failed(why) if why.contains("could not lock itself")), "{said:?}");
+        let read = Command::new(WORKER).args(["read", "/dev/null"]).output().unwrap();
+        assert!(read.stdout.is_empty() && !read.status.success());
+    });
+}
+
+#[test]
+fn the_lock_holds_on_a_kernel_without_landlock_or_close_range() {
+    without(&[libc::SYS_landlock_create_ruleset, libc::SYS_close_range], || {
+        the_worker_is_locked_and_holds_no_stray_descriptor_before_it_reads_a_byte();
+        let said = Command::new(WORKER).arg("selftest").output().unwrap().stdout;
+        assert!(said.ends_with(b"Landlock: not available on this system\nThe lock holds.\n"));
+    });
+}
+
 #[test]
 fn the_worker_is_locked_and_holds_no_stray_descriptor_before_it_reads_a_byte() {
     let mut worker = start_after(r#"exec 7<"$0"; exec "$0" job"#);
     let process = worker.id().to_string();
-    let inherited = field("self", "status", "Seccomp_filters:");
+    let inherited = field("thread-self", "status", "Seccomp_filters:");
     let filtered = || field(&process, "status", "Seccomp_filters:") != inherited;
     eventually("a filter", || filtered().then_some(()));
     assert_locked(&process);

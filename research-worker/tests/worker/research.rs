@@ -32,9 +32,13 @@ fn a_simple_question_costs_two_model_calls_and_comes_with_its_sources() {
 fn a_malformed_plan_falls_back_to_the_question_as_asked() {
     let site = Site::of(&[("/", HOURS)]);
     let tool_call = r#"<tool_call>{"name": "search", "arguments": {}}</tool_call>"#;
-    for plan in
-        [says("Pools usually open early."), says(tool_call), says(""), says("SEARCH: …"), Reply::Error("busy".into())]
-    {
+    for plan in [
+        says("Pools usually open early."),
+        says(tool_call),
+        says(""),
+        says("SEARCH: …\nSEARCH: goose roasting time"),
+        Reply::Error("busy".into()),
+    ] {
         let (report, heard) = report(&research(&site), &[plan, says("Open: 9:30 to 17:00")], &[hits(&site, &["/"])]);
         assert_eq!(heard.queries, [QUESTION]);
         assert_eq!((report.text.as_str(), report.sources.len()), ("Open: 9:30 to 17:00", 1));
@@ -165,4 +169,13 @@ fn no_more_pages_are_fetched_than_the_limit() {
     let (report, _) = report(&job, &[says("09:30")], &[]);
     assert_eq!(site.visits(), ["/a", "/b"]);
     assert_eq!(report.unread[0].url, site.url("/c"));
+}
+
+#[test]
+fn a_parser_that_spins_is_stopped_and_the_job_still_reports() {
+    let mut job = research(&Site::of(&[]));
+    job.limits.searches = 1;
+    // The HTML parser takes time with the square of the depth.
+    let (report, _) = report(&job, &[says("")], &[Reply::ResultPage("<ul>".repeat(60_000))]);
+    assert!(report.text.ends_with("it took too long to read"), "{report:?}");
 }
