@@ -1,1 +1,30 @@
+//! The part of Butler that decides: kinds of text, tools, the gate, members, and the store.
+//!
+//! It knows no chat service and no model. A feature can read through [`Reader`], and can write
+//! only through a [`Permit`], which only [`gate`] constructs.
 
+#![forbid(unsafe_code)]
+
+pub mod audit;
+mod chat;
+pub mod conversation;
+mod feature;
+pub mod gate;
+pub mod inbox;
+mod member;
+pub mod outbox;
+pub mod pairing;
+mod rich;
+mod store;
+mod text;
+mod tool;
+
+pub use chat::Chat;
+pub use feature::{Command, Feature, Press, Pressed};
+pub use gate::{Gate, Permit};
+pub use member::{Member, Role};
+pub use outbox::{Button, Post};
+pub use rich::{MARK, Rich, Span, Style};
+pub use store::{Json, Reader, Store, Tx};
+pub use text::{Kind, Text, shorten, unguessable};
+pub use tool::{Applied, Ask, Change, Effect, Param, Problem, Tool};

@@ -1,0 +1,85 @@
+//! The audit log. An event commits with the change that it describes, and `audit.jsonl` follows
+//! the database, so the two agree after any crash.
+
+use std::fs::{File, OpenOptions};
+use std::io::{BufWriter, Write};
+use std::os::unix::fs::{FileExt, OpenOptionsExt};
+use std::path::Path;
+
+use anyhow::{Context, Result};
+use serde_json::{Map, Value, json};
+
+use crate::{Reader, Tx};
+
+#[must_use = "an event is recorded by `log`"]
+pub struct Event(Map<String, Value>);
+
+impl Event {
+    pub fn new(event: &str, summary: impl Into<String>) -> Self {
+        Self(Map::new()).with("event", event).with("summary", summary.into()).with("run", "butler")
+    }
+
+    /// Ties the event to the turn that caused it.
+    pub fn during(self, turn: i64) -> Self {
+        self.with("run", format!("turn-{turn}"))
+    }
+
+    pub fn with(mut self, field: &str, value: impl Into<Value>) -> Self {
+        self.0.insert(field.to_owned(), value.into());
+        self
+    }
+
+    pub fn log(self, tx: &Tx) -> Result<()> {
+        let seq = tx.value::<i64>("SELECT max(seq) FROM audit", ())?.unwrap_or(0) + 1;
+        let line = json!(self.with("ts", format!("{:.3}", tx.now())).with("seq", seq).0);
+        tx.execute("INSERT INTO audit VALUES (?, ?)", (seq, line.to_string()))?;
+        tx.logged.set(true);
+        Ok(())
+    }
+}
+
+/// Appends the events that the file lacks.
+pub(crate) fn catch_up(db: &Reader, path: &Path) -> Result<()> {
+    let file = OpenOptions::new().create(true).read(true).append(true).mode(0o600).open(path);
+    let file = file.with_context(|| format!("cannot write {}", path.display()))?;
+    // `butler chat` may be writing beside `butler run`.
+    file.lock()?;
+    let mut seq = last_seq(&file)?;
+    let mut out = BufWriter::new(&file);
+    loop {
+        let sql = "SELECT seq, line FROM audit WHERE seq > ? ORDER BY seq LIMIT 1000";
+        let batch: Vec<(i64, String)> = db.rows(sql, [seq], |row| row.try_into())?;
+        let Some((last, _)) = batch.last() else { return Ok(out.flush()?) };
+        seq = *last;
+        batch.iter().try_for_each(|(_, line)| writeln!(out, "{line}"))?;
+    }
+}
+
+/// The number of the last whole line, after dropping a line that a crash cut short.
+fn last_seq(file: &File) -> Result<i64> {
+    let length = file.metadata()?.len();
+    let end = line_start(file, length)?;
+    if end < length {
+        file.set_len(end)?;
+    }
+    let Some(last) = end.checked_sub(1) else { return Ok(0) };
+    let start = line_start(file, last)?;
+    let mut line = vec![0; usize::try_from(last - start)?];
+    file.read_exact_at(&mut line, start)?;
+    let seq = serde_json::from_slice::<Value>(&line).ok().and_then(|event| event["seq"].as_i64());
+    seq.context("the last line of audit.jsonl is not an event; delete the file and it is written again")
+}
+
+/// The offset just after the last line break before `end`.
+fn line_start(file: &File, mut end: u64) -> Result<u64> {
+    while end > 0 {
+        let start = end.saturating_sub(1024);
+        let mut block = vec![0; usize::try_from(end - start)?];
+        file.read_exact_at(&mut block, start)?;
+        if let Some(at) = block.iter().rposition(|&byte| byte == b'\n') {
+            return Ok(start + at as u64 + 1);
+        }
+        end = start;
+    }
+    Ok(0)
+}

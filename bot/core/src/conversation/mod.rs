@@ -1,0 +1,175 @@
+//! Conversations as stored turns. Each step is written before it is acted on, so a restart picks a
+//! turn up where it stood.
+
+mod entry;
+
+use anyhow::Result;
+use jiff::Timestamp;
+use rusqlite::Row;
+
+pub use self::entry::{Block, Call, Entry, Step, transcript};
+use crate::{Chat, Json, Kind, Reader, Rich, Tx};
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum State {
+    /// Waiting or running.
+    Open,
+    Done,
+    Failed,
+    Stopped,
+    /// The model refused. The turn is left out of later context.
+    Refused,
+    /// Not a turn, but the point where `/new` was used.
+    Fresh,
+}
+
+impl State {
+    const NAMES: [(Self, &str); 6] = [
+        (Self::Open, "open"),
+        (Self::Done, "done"),
+        (Self::Failed, "failed"),
+        (Self::Stopped, "stopped"),
+        (Self::Refused, "refused"),
+        (Self::Fresh, "fresh"),
+    ];
+
+    pub fn name(self) -> &'static str {
+        Self::NAMES.iter().find(|(state, _)| *state == self).map_or("", |(_, name)| name)
+    }
+
+    fn named(name: &str) -> Self {
+        Self::NAMES.iter().find(|(_, known)| *known == name).map_or(Self::Failed, |(state, _)| *state)
+    }
+}
+
+#[derive(Debug, Clone)]
+pub struct Turn {
+    pub id: i64,
+    pub chat: Chat,
+    /// Counts within the chat. Stubs use it.
+    pub number: i64,
+    /// `None` for the butler's own notes.
+    pub member: Option<i64>,
+    pub state: State,
+    /// When the member sent it, which is what "tomorrow" counts from.
+    pub sent: Timestamp,
+    pub not_before: Timestamp,
+    pub entries: Vec<(Kind, Entry)>,
+}
+
+impl Turn {
+    pub fn begin(tx: &Tx, chat: Chat, member: Option<i64>, sent: Timestamp, state: State) -> Result<Self> {
+        let number = tx.value::<i64>("SELECT max(number) FROM turns WHERE chat = ?", [chat.id])?.unwrap_or(0) + 1;
+        let sql = "INSERT INTO turns (chat, number, member, state, sent) VALUES (?, ?, ?, ?, ?)";
+        let id = tx.insert(sql, (chat.id, number, member, state.name(), sent.as_second()))?;
+        Ok(Self { id, chat, number, member, state, sent, not_before: Timestamp::UNIX_EPOCH, entries: Vec::new() })
+    }
+
+    pub fn load(db: &Reader, id: i64) -> Result<Self> {
+        let (chat, number): (i64, i64) =
+            db.one("SELECT chat, number FROM turns WHERE id = ?", [id], |r| r.try_into())?;
+        Self::numbered(db, Chat::load(db, chat)?, number)?.ok_or_else(|| anyhow::anyhow!("turn {id} is missing"))
+    }
+
+    pub fn numbered(db: &Reader, chat: Chat, number: i64) -> Result<Option<Self>> {
+        let sql = "SELECT id, member, state, sent, not_before_ms FROM turns WHERE chat = ? AND number = ?";
+        let from_row = |row: &Row| {
+            Ok(Self {
+                id: row.get(0)?,
+                chat,
+                number,
+                member: row.get(1)?,
+                state: State::named(&row.get::<_, String>(2)?),
+                sent: Timestamp::from_second(row.get(3)?).unwrap_or_default(),
+                not_before: Timestamp::from_millisecond(row.get(4)?).unwrap_or_default(),
+                entries: Vec::new(),
+            })
+        };
+        let Some(mut turn) = db.row(sql, (chat.id, number), from_row)? else { return Ok(None) };
+        turn.entries = db.rows("SELECT kind, body FROM entries WHERE turn = ? ORDER BY id", [turn.id], |row| {
+            Ok((row.get(0)?, row.get::<_, Json<Entry>>(1)?.0))
+        })?;
+        Ok(Some(turn))
+    }
+
+    /// The chat's newest turn that a member began.
+    pub fn latest(db: &Reader, chat: Chat) -> Result<Option<Self>> {
+        let sql = "SELECT number FROM turns WHERE chat = ? AND member IS NOT NULL ORDER BY number DESC LIMIT 1";
+        db.value(sql, [chat.id])?.map_or(Ok(None), |number| Self::numbered(db, chat, number))
+    }
+
+    /// The chat's oldest open turn, which is the one to work on.
+    pub fn next(db: &Reader, chat: Chat) -> Result<Option<Self>> {
+        let number = db.value("SELECT min(number) FROM turns WHERE chat = ? AND state = 'open'", [chat.id])?;
+        number.map_or(Ok(None), |number| Self::numbered(db, chat, number))
+    }
+
+    pub fn open_chats(db: &Reader) -> Result<Vec<Chat>> {
+        let ids = db.rows("SELECT DISTINCT chat FROM turns WHERE state = 'open'", (), |row| row.get(0))?;
+        ids.into_iter().map(|id| Chat::load(db, id)).collect()
+    }
+
+    /// Whether the store still holds the turn as it is here: not stopped, and nothing added.
+    pub fn is_current(&self, db: &Reader) -> Result<bool> {
+        let sql = "SELECT state = ?2 AND (SELECT count(*) FROM entries WHERE turn = ?1) = ?3 FROM turns WHERE id = ?1";
+        Ok(db.value(sql, (self.id, self.state.name(), self.entries.len() as i64))?.unwrap_or(false))
+    }
+
+    /// The kind of whatever the model writes next: outside once the turn is exposed.
+    pub fn kind(&self) -> Kind {
+        self.entries.iter().map(|(kind, _)| *kind).fold(Kind::Household, Kind::max)
+    }
+
+    /// Adds `entry`, whose kind follows from what it holds and what was read before it.
+    pub fn add(&mut self, tx: &Tx, entry: Entry) -> Result<()> {
+        let kind = match &entry {
+            Entry::Words(_) => Kind::Member,
+            Entry::Data { block, .. } | Entry::Result { block, .. } => self.kind().max(block.kind()),
+            Entry::Footer(footer) => self.kind().max(footer.kind()),
+            Entry::Note(_) | Entry::Step(_) => self.kind(),
+        };
+        tx.execute("INSERT INTO entries (turn, kind, body) VALUES (?, ?, ?)", (self.id, kind, Json(&entry)))?;
+        self.entries.push((kind, entry));
+        Ok(())
+    }
+
+    pub fn set_state(&mut self, tx: &Tx, state: State) -> Result<()> {
+        self.state = state;
+        tx.execute("UPDATE turns SET state = ? WHERE id = ?", (state.name(), self.id)).map(drop)
+    }
+
+    /// Delays the turn, because more of the same message may be on its way.
+    pub fn hold_until(&self, tx: &Tx, time: Timestamp) -> Result<()> {
+        tx.execute("UPDATE turns SET not_before_ms = ? WHERE id = ?", (time.as_millisecond(), self.id)).map(drop)
+    }
+
+    pub fn steps(&self) -> impl DoubleEndedIterator<Item = (Kind, &Step)> {
+        self.entries.iter().filter_map(|(kind, entry)| match entry {
+            Entry::Step(step) => Some((*kind, step)),
+            _ => None,
+        })
+    }
+
+    /// The newest step, if it made calls and the gate has not seen them.
+    pub fn unjudged_step(&self) -> Option<(Kind, &Step)> {
+        match self.entries.last()? {
+            (kind, Entry::Step(step)) if !step.calls.is_empty() => Some((*kind, step)),
+            _ => None,
+        }
+    }
+
+    /// All that the member typed in this turn.
+    pub fn words(&self) -> String {
+        let words = self.entries.iter().filter_map(|(_, entry)| match entry {
+            Entry::Words(words) => Some(words.as_str()),
+            _ => None,
+        });
+        words.collect::<Vec<_>>().join("\n")
+    }
+}
+
+/// Tells later turns of something that happened outside one, such as a tap on a card. `label` must
+/// be the program's own words: it is shown even when `body` is outside text and is not.
+pub fn note(tx: &Tx, chat: Chat, label: &str, body: &Rich) -> Result<()> {
+    Turn::begin(tx, chat, None, tx.now(), State::Done)?.add(tx, Entry::data(label, body.plain()))
+}

@@ -1,0 +1,134 @@
+//! A card as it is stored. A receipt is a card that has run.
+
+use anyhow::Result;
+use serde::{Deserialize, Serialize};
+use serde_json::Value;
+
+use super::{Gate, Permit};
+use crate::audit::Event;
+use crate::conversation::Turn;
+use crate::tool::AnyChange;
+use crate::{Applied, Chat, Json, Kind, Member, Post, Problem, Reader, Rich, Role, Text, Tx};
+
+const GOOD_FOR_SECONDS: i64 = 24 * 3600;
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub(super) enum State {
+    Pending,
+    Expired,
+    Replaced,
+    Denied,
+    Ran,
+    Undone,
+}
+
+#[derive(Debug, Clone, Serialize, Deserialize)]
+pub(super) struct Item {
+    pub tool: String,
+    pub change: Value,
+    pub ticked: bool,
+    pub undo: Option<Value>,
+    /// Why it could not be run, or could not be undone.
+    pub trouble: Option<Rich>,
+}
+
+impl Item {
+    pub fn new(tool: &str, change: &dyn AnyChange) -> Result<Self> {
+        Ok(Self { tool: tool.to_owned(), change: change.encode()?, ticked: true, undo: None, trouble: None })
+    }
+
+    pub fn decode(&self, gate: &Gate) -> Result<Box<dyn AnyChange>> {
+        (gate.tool(&self.tool)?.decode)(&self.change)
+    }
+
+    /// Runs the stored change, wholly or not at all, and says whether an errand is to follow.
+    pub fn run(&mut self, gate: &Gate, permit: &Permit, turn: i64, allowed_by: Value) -> Result<bool> {
+        let change = self.decode(gate)?;
+        let summary = change.describe().plain().as_str().to_owned();
+        let outcome = Problem::sift(permit.attempt(|| change.apply(permit)))?;
+        let event = if outcome.is_ok() { "ran" } else { "not_run" };
+        let event = Event::new(event, summary).during(turn).with("tool", self.tool.as_str());
+        event.with("proposedBy", permit.member()).with("approvedBy", allowed_by).log(permit)?;
+        match outcome {
+            Ok(Applied::Errand) => return Ok(true),
+            Ok(Applied::Undoable(undo)) => self.undo = Some(undo),
+            Ok(Applied::Final) => {}
+            Err(reason) => self.trouble = Some(reason),
+        }
+        Ok(false)
+    }
+}
+
+#[derive(Debug, Serialize, Deserialize)]
+pub(super) struct Card {
+    pub post: i64,
+    pub turn: i64,
+    pub proposer: i64,
+    /// Whether an owner asked, and so is offered Always allow.
+    pub for_owner: bool,
+    /// The kind of the model step that proposed it.
+    pub kind: Kind,
+    pub state: State,
+    pub expires: i64,
+    pub items: Vec<Item>,
+    /// Who approved, denied or undid it.
+    pub decided_by: Option<Text>,
+    /// The grants that were made on it.
+    pub granted: Vec<String>,
+}
+
+impl Card {
+    /// Stores a new card or receipt, and posts it.
+    pub fn show(
+        gate: &Gate,
+        tx: &Tx,
+        turn: &Turn,
+        proposer: &Member,
+        kind: Kind,
+        state: State,
+        items: Vec<Item>,
+    ) -> Result<Self> {
+        let mut card = Self {
+            post: Post::default().send(tx, turn.chat)?,
+            turn: turn.id,
+            proposer: proposer.id,
+            for_owner: proposer.role == Role::Owner,
+            kind,
+            state,
+            expires: 0,
+            items,
+            decided_by: None,
+            granted: Vec::new(),
+        };
+        card.start_clock(tx);
+        card.save(gate, tx)?;
+        Ok(card)
+    }
+
+    pub fn load(db: &Reader, post: i64) -> Result<Option<Self>> {
+        Ok(db.value::<Json<Self>>("SELECT body FROM cards WHERE post = ?", [post])?.map(|json| json.0))
+    }
+
+    /// The chat's cards that can still be approved, oldest first.
+    pub fn pending(db: &Reader, chat: Chat) -> Result<Vec<Self>> {
+        let sql = "SELECT body FROM cards WHERE chat = ? AND state = 'pending' AND expires > ? ORDER BY post";
+        db.rows(sql, (chat.id, db.now().as_second()), |row| Ok(row.get::<_, Json<Self>>(0)?.0))
+    }
+
+    pub fn start_clock(&mut self, db: &Reader) {
+        self.expires = db.now().as_second() + GOOD_FOR_SECONDS;
+    }
+
+    /// Stores the card and redraws its post, so that the two cannot differ.
+    pub fn save(&self, gate: &Gate, tx: &Tx) -> Result<()> {
+        let sql =
+            "INSERT OR REPLACE INTO cards SELECT id, chat, ?2, ?3, ?4 ->> 'state', ?5, ?4 FROM posts WHERE id = ?1";
+        tx.execute(sql, (self.post, self.turn, self.kind, Json(self), self.expires))?;
+        self.draw(gate)?.revise(tx, self.post)
+    }
+
+    pub fn ticked(&self) -> impl Iterator<Item = &Item> {
+        self.items.iter().filter(|item| item.ticked)
+    }
+}

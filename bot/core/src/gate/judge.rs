@@ -1,0 +1,159 @@
+//! Judges the calls of one model step: answers reads, runs what may run, and puts the rest on a card.
+
+use anyhow::{Context, Result, ensure};
+
+use super::card::{Card, Item, State};
+use super::verdict::{Verdict, verdict};
+use super::{Errand, Gate};
+use crate::audit::Event;
+use crate::conversation::{Call, Entry, Turn};
+use crate::tool::{AnyChange, Outcome};
+use crate::{Ask, Chat, Effect, Kind, Member, Problem, Rich, Tx, outbox};
+
+const MOST_CHANGES: usize = 500;
+const MOST_ERRANDS: usize = 4;
+/// The model wrote the changes, so a long echo of them tells it nothing new.
+const MOST_ECHOED: usize = 10;
+
+/// What a step's calls have come to so far.
+#[derive(Default)]
+struct Tally {
+    ran: Vec<Item>,
+    waiting: Vec<Item>,
+    errands: usize,
+}
+
+impl Gate {
+    /// Judges the turn's newest step. Every call gets a result, now or when its errand returns.
+    pub fn judge(&self, tx: &Tx, turn: &mut Turn, member: &Member) -> Result<()> {
+        let (kind, step) = turn.unjudged_step().context("the turn has no calls to judge")?;
+        let (calls, words) = (step.calls.clone(), turn.words());
+        let ask = Ask {
+            db: tx,
+            member,
+            chat: turn.chat,
+            now: turn.sent.to_zoned_datetime(self.zone.clone()),
+            kind,
+            words: &words,
+        };
+        let mut tally = Tally::default();
+        for call in &calls {
+            let result = match Problem::sift(self.call(&ask, call, &tally))? {
+                Err(reason) => Some(Rich::from("Not done. ").append(reason)),
+                Ok(Outcome::Answer(answer)) => Some(answer),
+                Ok(Outcome::Propose(changes)) => self.route(tx, &ask, turn, call, &changes, &mut tally)?,
+            };
+            if let Some(result) = result {
+                turn.add(tx, Entry::result(call, result.plain()))?;
+            }
+        }
+        if !tally.ran.is_empty() {
+            Card::show(self, tx, turn, member, kind, State::Ran, tally.ran)?;
+        }
+        if !tally.waiting.is_empty() {
+            let card = Card::show(self, tx, turn, member, kind, State::Pending, tally.waiting)?;
+            let event = Event::new("proposed", card.listing(self)?.plain().as_str()).during(turn.id);
+            event
+                .with("card", card.post)
+                .with("proposedBy", member.id)
+                .with("exposed", kind == Kind::Outside)
+                .log(tx)?;
+        }
+        Ok(())
+    }
+
+    /// Brings the chat's newest pending card down, and returns the turn that proposed it.
+    pub fn bring_back_card(&self, tx: &Tx, chat: Chat) -> Result<Option<i64>> {
+        let Some(card) = Card::pending(tx, chat)?.pop() else { return Ok(None) };
+        outbox::bring_down(tx, card.post)?;
+        Ok(Some(card.turn))
+    }
+
+    fn call(&self, ask: &Ask, call: &Call, tally: &Tally) -> Result<Outcome> {
+        let tool = self.tool(&call.tool).ok().with_context(|| {
+            let names: Vec<_> = self.tools.iter().map(|tool| tool.name.as_str()).collect();
+            Problem::new(format!("There is no such tool. The tools are: {}.", names.join(", ")))
+        })?;
+        let outcome = tool.call(ask, &call.arguments)?;
+        if let Outcome::Propose(changes) = &outcome {
+            ensure!(!changes.is_empty(), Problem::new("That would change nothing."));
+            let total = tally.ran.len() + tally.waiting.len() + changes.len();
+            ensure!(total <= MOST_CHANGES, Problem::new(format!("The limit is {MOST_CHANGES} changes at once.")));
+            let sends = changes.iter().filter(|change| change.effect() == Effect::Send).count();
+            let fits = sends == 0 || (changes.len() == 1 && tally.errands < MOST_ERRANDS);
+            ensure!(fits, Problem::new(format!("The limit is {MOST_ERRANDS} look-ups at once.")));
+        }
+        Ok(outcome)
+    }
+
+    /// Sends each change the way of its verdict, and says what to tell the model.
+    fn route(
+        &self,
+        tx: &Tx,
+        ask: &Ask,
+        turn: &Turn,
+        call: &Call,
+        changes: &[Box<dyn AnyChange>],
+        tally: &mut Tally,
+    ) -> Result<Option<Rich>> {
+        self.withdraw_corrected(tx, ask, changes)?;
+        let (mut done, mut pending, mut failed) = (Vec::new(), Vec::new(), Vec::new());
+        for change in changes {
+            let mut item = Item::new(&call.tool, change.as_ref())?;
+            tally.errands += usize::from(change.effect() == Effect::Send);
+            let Verdict::Run(permit) = verdict(tx, ask.member, ask.kind, change.effect())? else {
+                pending.push(change.describe());
+                if !tally.waiting.iter().any(|twin| twin.tool == item.tool && twin.change == item.change) {
+                    tally.waiting.push(item);
+                }
+                continue;
+            };
+            let allowed_by = if matches!(change.effect(), Effect::Write(_)) { "grant" } else { "policy" };
+            if item.run(self, &permit, turn.id, allowed_by.into())? {
+                Errand::begin(&permit, turn, Some(call), &item, change.describe())?;
+                return Ok(None);
+            }
+            match item.trouble.take() {
+                Some(reason) => failed.push(reason),
+                None => {
+                    done.push(change.describe());
+                    tally.ran.push(item);
+                }
+            }
+        }
+        let groups = [
+            ("Done, and the member sees a receipt:", done),
+            ("Not done yet. It is pending on a card, for the member to approve with a tap:", pending),
+            ("Not done.", failed),
+        ];
+        let told = groups.into_iter().filter(|(_, lines)| !lines.is_empty()).map(|(lead, lines)| match lines.len() {
+            count if count > MOST_ECHOED => Rich::from(format!("{lead} {count} changes.")),
+            _ => Rich::from(lead).line(Rich::lines(lines)),
+        });
+        Ok(Some(Rich::lines(told)))
+    }
+
+    /// Unticks what `changes` correct on the chat's earlier cards. Outside text may not touch a
+    /// card that was made without it.
+    fn withdraw_corrected(&self, tx: &Tx, ask: &Ask, changes: &[Box<dyn AnyChange>]) -> Result<()> {
+        let reachable = |card: &Card| card.proposer == ask.member.id && card.kind >= ask.kind;
+        for mut card in Card::pending(tx, ask.chat)?.into_iter().filter(reachable) {
+            let before = card.ticked().count();
+            for item in card.items.iter_mut().filter(|item| item.ticked) {
+                let Ok(earlier) = item.decode(self) else { continue };
+                item.ticked = !changes.iter().any(|change| change.corrects(earlier.as_ref(), ask.words));
+            }
+            match card.ticked().count() {
+                left if left == before => continue,
+                0 => card.state = State::Replaced,
+                _ => {}
+            }
+            card.save(self, tx)?;
+            Event::new("replaced", "A newer request replaced a change")
+                .during(card.turn)
+                .with("card", card.post)
+                .log(tx)?;
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,168 @@
+//! Everything that the butler says. A post commits with the change that caused it, and waits here
+//! until a channel has shown its latest version.
+
+use anyhow::Result;
+use serde::{Deserialize, Serialize};
+
+use crate::{Chat, Json, Reader, Rich, Tx};
+
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Button {
+    pub label: String,
+    /// A short word that chooses the code that runs.
+    pub verb: String,
+    pub argument: String,
+}
+
+impl Button {
+    pub fn new(label: impl Into<String>, verb: &str, argument: impl ToString) -> Self {
+        Self { label: label.into(), verb: verb.to_owned(), argument: argument.to_string() }
+    }
+
+    /// What a tap on this button of `post` sends back. The argument stays in the store, and only
+    /// its FNV hash travels, since Telegram allows 64 bytes.
+    pub fn token(&self, post: i64) -> String {
+        let hash = |hash: u64, byte: u8| (hash ^ u64::from(byte)).wrapping_mul(0x0100_0000_01b3);
+        format!("{}:{post}:{:x}", self.verb, self.argument.bytes().fold(0xcbf2_9ce4_8422_2325, hash))
+    }
+}
+
+#[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Post {
+    pub body: Rich,
+    pub buttons: Vec<Vec<Button>>,
+    /// Stays one message, so that it can be revised. What does not fit goes ahead of it as a file.
+    pub live: bool,
+    /// A picture or document, with `body` as its caption.
+    pub file: Option<Attachment>,
+}
+
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Attachment {
+    /// A name ending in `.png` is shown as a picture.
+    pub name: String,
+    #[serde(with = "base64_text")]
+    pub bytes: Vec<u8>,
+}
+
+impl Post {
+    /// Said once, over as many messages as it takes.
+    pub fn plain(body: impl Into<Rich>) -> Self {
+        Self { body: body.into(), ..Self::default() }
+    }
+
+    pub fn live(body: impl Into<Rich>, buttons: Vec<Vec<Button>>) -> Self {
+        Self { body: body.into(), buttons, live: true, file: None }
+    }
+
+    pub fn file(caption: impl Into<Rich>, name: &str, bytes: Vec<u8>) -> Self {
+        Self { file: Some(Attachment { name: name.to_owned(), bytes }), ..Self::plain(caption) }
+    }
+
+    pub fn load(db: &Reader, chat: Chat, id: i64) -> Result<Option<Self>> {
+        let body = db.value::<Json<Self>>("SELECT body FROM posts WHERE id = ? AND chat = ?", (id, chat.id))?;
+        Ok(body.map(|json| json.0))
+    }
+
+    /// The post that the channel showed as `message`.
+    pub fn shown_as(db: &Reader, chat: Chat, message: i64) -> Result<Option<Self>> {
+        let id = db.value("SELECT post FROM post_messages WHERE chat = ? AND message = ?", (chat.id, message))?;
+        id.map_or(Ok(None), |id| Self::load(db, chat, id))
+    }
+
+    pub fn send(&self, tx: &Tx, chat: Chat) -> Result<i64> {
+        tx.insert("INSERT INTO posts (chat, body) VALUES (?, ?)", (chat.id, Json(self)))
+    }
+
+    /// Puts this in the place of post `id`. Revisions that come faster than the channel merge.
+    pub fn revise(&self, tx: &Tx, id: i64) -> Result<()> {
+        tx.execute("UPDATE posts SET body = ?1, version = version + 1 WHERE id = ?2 AND body != ?1", (Json(self), id))?;
+        Ok(())
+    }
+}
+
+/// Shows post `id` again at the foot of its chat.
+pub fn bring_down(tx: &Tx, id: i64) -> Result<()> {
+    let sql = "UPDATE posts SET version = version + 1, progress = json_object('former', progress ->> 'message')
+               WHERE id = ? AND shown > 0";
+    tx.execute(sql, [id]).map(drop)
+}
+
+/// Why the channel refused post `id` for good, as when the member has blocked the bot.
+pub fn failure(db: &Reader, id: i64) -> Result<Option<String>> {
+    db.value("SELECT failure FROM posts WHERE id = ?", [id])
+}
+
+/// Whether post `id` has yet to be shown or refused.
+pub fn is_waiting(db: &Reader, id: i64) -> Result<bool> {
+    Ok(db.value("SELECT shown = 0 FROM posts WHERE id = ?", [id])?.unwrap_or(false))
+}
+
+/// The chats that have something waiting.
+pub fn waiting_chats(db: &Reader) -> Result<Vec<Chat>> {
+    let ids = db.rows("SELECT DISTINCT chat FROM posts WHERE shown < version", (), |row| row.get(0))?;
+    ids.into_iter().map(|id| Chat::load(db, id)).collect()
+}
+
+/// How far a channel has got with a post, so that a restart repeats only a send that was in flight.
+#[derive(Debug, Clone, Default, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Progress {
+    /// Messages of a plain post that have been sent.
+    pub parts: usize,
+    /// The message that shows a live post.
+    pub message: Option<i64>,
+    /// The message that showed it before it was brought down.
+    pub former: Option<i64>,
+    /// Whether a live post's overflow file has been sent.
+    pub filed: bool,
+    /// Sends that may or may not have arrived.
+    pub unsure: u8,
+}
+
+pub struct Delivery {
+    pub id: i64,
+    pub chat: Chat,
+    pub post: Post,
+    pub progress: Progress,
+    version: i64,
+}
+
+impl Delivery {
+    pub fn next(db: &Reader, chat: Chat) -> Result<Option<Self>> {
+        let sql =
+            "SELECT id, body, progress, version FROM posts WHERE chat = ? AND shown < version ORDER BY id LIMIT 1";
+        db.row(sql, [chat.id], |row| {
+            let (id, Json(post), Json(progress), version) = row.try_into()?;
+            Ok(Self { id, chat, post, progress, version })
+        })
+    }
+
+    /// Saves the progress, and that `message` belongs to this post.
+    pub fn record(&self, tx: &Tx, message: Option<i64>) -> Result<()> {
+        if let Some(message) = message {
+            tx.execute("INSERT OR REPLACE INTO post_messages VALUES (?, ?, ?)", (self.chat.id, message, self.id))?;
+        }
+        tx.execute("UPDATE posts SET progress = ? WHERE id = ?", (Json(&self.progress), self.id)).map(drop)
+    }
+
+    /// Ends the delivery of this version. A picture's bytes are not kept once it has gone.
+    pub fn finish(&self, tx: &Tx, failure: Option<&str>) -> Result<()> {
+        let sql =
+            "UPDATE posts SET shown = ?, failure = ?, body = iif(?, json_set(body, '$.file', NULL), body) WHERE id = ?";
+        tx.execute(sql, (self.version, failure, self.post.file.is_some(), self.id)).map(drop)
+    }
+}
+
+mod base64_text {
+    use base64::prelude::{BASE64_STANDARD, Engine};
+    use serde::{Deserialize, Deserializer, Serializer, de::Error};
+
+    pub fn serialize<S: Serializer>(bytes: &[u8], to: S) -> Result<S::Ok, S::Error> {
+        to.serialize_str(&BASE64_STANDARD.encode(bytes))
+    }
+
+    pub fn deserialize<'de, D: Deserializer<'de>>(from: D) -> Result<Vec<u8>, D::Error> {
+        BASE64_STANDARD.decode(String::deserialize(from)?).map_err(D::Error::custom)
+    }
+}

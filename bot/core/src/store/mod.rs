@@ -1,0 +1,115 @@
+//! The household's SQLite database: one connection, and one durable transaction at a time.
+
+mod access;
+mod migrate;
+
+use std::fs::OpenOptions;
+use std::os::unix::fs::OpenOptionsExt;
+use std::path::{Path, PathBuf};
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::time::Duration;
+
+use anyhow::{Context, Result};
+use jiff::Timestamp;
+use rusqlite::{Connection, TransactionBehavior};
+use tokio::sync::watch;
+
+pub use self::access::{Json, Reader, Tx};
+use crate::{Feature, audit};
+
+type Clock = Arc<dyn Fn() -> Timestamp + Send + Sync>;
+
+#[derive(Clone)]
+pub struct Store {
+    connection: Arc<Mutex<Connection>>,
+    audit_file: Arc<PathBuf>,
+    commits: watch::Sender<()>,
+    clock: Clock,
+}
+
+impl Store {
+    /// Opens or creates `butler.db` in `home`, with the tables of `features`.
+    pub fn open(home: &Path, features: &[Feature]) -> Result<Self> {
+        let path = home.join("butler.db");
+        let connection = connect(&path, features).with_context(|| format!("cannot open {}", path.display()))?;
+        let store = Self {
+            connection: Arc::new(Mutex::new(connection)),
+            audit_file: Arc::new(home.join("audit.jsonl")),
+            commits: watch::Sender::new(()),
+            clock: Arc::new(Timestamp::now),
+        };
+        store.read(|db| audit::catch_up(db, &store.audit_file))?;
+        Ok(store)
+    }
+
+    pub fn with_clock(self, clock: impl Fn() -> Timestamp + Send + Sync + 'static) -> Self {
+        Self { clock: Arc::new(clock), ..self }
+    }
+
+    pub fn now(&self) -> Timestamp {
+        (self.clock)()
+    }
+
+    pub fn read<T>(&self, look: impl FnOnce(&Reader) -> Result<T>) -> Result<T> {
+        look(&Reader::new(&self.lock(), self.now()))
+    }
+
+    /// Runs `work` as one transaction, which is on disk when this returns `Ok`.
+    pub fn write<T>(&self, work: impl FnOnce(&Tx) -> Result<T>) -> Result<T> {
+        let mut connection = self.lock();
+        let changes = connection.total_changes();
+        let transaction = connection.transaction_with_behavior(TransactionBehavior::Immediate)?;
+        let tx = Tx::new(&transaction, self.now());
+        let value = work(&tx)?;
+        let logged = tx.logged.get();
+        transaction.commit()?;
+        if logged && let Err(error) = audit::catch_up(&Reader::new(&connection, self.now()), &self.audit_file) {
+            tracing::error!("audit.jsonl is behind the database, and will catch up: {error:#}");
+        }
+        if connection.total_changes() != changes {
+            self.nudge();
+        }
+        Ok(value)
+    }
+
+    /// Wakes after each commit that changed something, so that background work needs no polling.
+    pub fn watch(&self) -> watch::Receiver<()> {
+        self.commits.subscribe()
+    }
+
+    /// Wakes the watchers, to notice what another process wrote.
+    pub fn nudge(&self) {
+        self.commits.send_replace(());
+    }
+
+    /// Whether `error` means that the store cannot work just now, as on a full disk, rather than
+    /// that one piece of work was wrong.
+    pub fn is_outage(error: &anyhow::Error) -> bool {
+        use rusqlite::ErrorCode::{CannotOpen, DatabaseBusy, DatabaseCorrupt, DiskFull, ReadOnly, SystemIoFailure};
+        let code = error.downcast_ref::<rusqlite::Error>().and_then(rusqlite::Error::sqlite_error_code);
+        matches!(code, Some(CannotOpen | DatabaseBusy | DatabaseCorrupt | DiskFull | ReadOnly | SystemIoFailure))
+    }
+
+    fn lock(&self) -> MutexGuard<'_, Connection> {
+        // A panic rolls its transaction back on the way out, so the connection is still good.
+        self.connection.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+}
+
+fn connect(path: &Path, features: &[Feature]) -> Result<Connection> {
+    // SQLite gives its side files the mode of the database. The file is opened here only to create
+    // it: closing a second descriptor would drop this process's locks on it.
+    if !path.exists() {
+        OpenOptions::new().create(true).append(true).mode(0o600).open(path)?;
+    }
+    let mut connection = Connection::open(path)?;
+    connection.busy_timeout(Duration::from_secs(10))?;
+    connection.set_prepared_statement_cache_capacity(96);
+    connection.execute_batch(
+        "PRAGMA journal_mode = WAL; PRAGMA synchronous = FULL; PRAGMA foreign_keys = ON; PRAGMA temp_store = MEMORY",
+    )?;
+    let core = ("core", &[include_str!("schema.sql")][..]);
+    let features = features.iter().map(|feature| (feature.name, feature.migrations));
+    migrate::run(&mut connection, [core].into_iter().chain(features))?;
+    Ok(connection)
+}

@@ -1,0 +1,57 @@
+CREATE TABLE members (id INTEGER PRIMARY KEY, name TEXT NOT NULL, role TEXT NOT NULL, joined INTEGER NOT NULL) STRICT;
+CREATE TABLE invitations (code TEXT PRIMARY KEY, role TEXT NOT NULL, expires INTEGER) STRICT;
+CREATE TABLE chats (id INTEGER PRIMARY KEY, address INTEGER NOT NULL, topic INTEGER NOT NULL, UNIQUE (address, topic)) STRICT;
+
+CREATE TABLE inbox (id INTEGER PRIMARY KEY, received INTEGER NOT NULL) STRICT;
+CREATE INDEX inbox_by_age ON inbox (received);
+
+CREATE TABLE turns (
+    id INTEGER PRIMARY KEY,
+    chat INTEGER NOT NULL REFERENCES chats,
+    number INTEGER NOT NULL,
+    member INTEGER,
+    state TEXT NOT NULL,
+    sent INTEGER NOT NULL,
+    not_before_ms INTEGER NOT NULL DEFAULT 0,
+    UNIQUE (chat, number)
+) STRICT;
+CREATE INDEX open_turns ON turns (chat, number) WHERE state = 'open';
+CREATE TABLE entries (id INTEGER PRIMARY KEY, turn INTEGER NOT NULL REFERENCES turns, kind TEXT NOT NULL, body TEXT NOT NULL) STRICT;
+CREATE INDEX entries_by_turn ON entries (turn);
+
+CREATE TABLE posts (
+    id INTEGER PRIMARY KEY AUTOINCREMENT,
+    chat INTEGER NOT NULL REFERENCES chats,
+    body TEXT NOT NULL,
+    version INTEGER NOT NULL DEFAULT 1,
+    shown INTEGER NOT NULL DEFAULT 0,
+    progress TEXT NOT NULL DEFAULT '{}',
+    failure TEXT
+) STRICT;
+CREATE INDEX waiting_posts ON posts (chat, id) WHERE shown < version;
+CREATE TABLE post_messages (
+    chat INTEGER NOT NULL REFERENCES chats,
+    message INTEGER NOT NULL,
+    post INTEGER NOT NULL REFERENCES posts,
+    PRIMARY KEY (chat, message)
+) STRICT, WITHOUT ROWID;
+
+CREATE TABLE cards (
+    post INTEGER PRIMARY KEY REFERENCES posts,
+    chat INTEGER NOT NULL REFERENCES chats,
+    turn INTEGER NOT NULL REFERENCES turns,
+    kind TEXT NOT NULL,
+    state TEXT NOT NULL,
+    expires INTEGER NOT NULL,
+    body TEXT NOT NULL
+) STRICT;
+CREATE INDEX pending_cards ON cards (chat, expires) WHERE state = 'pending';
+CREATE TABLE grants (scope TEXT PRIMARY KEY, member INTEGER NOT NULL, made INTEGER NOT NULL) STRICT;
+CREATE TABLE errands (
+    id INTEGER PRIMARY KEY AUTOINCREMENT,
+    turn INTEGER NOT NULL REFERENCES turns,
+    post INTEGER NOT NULL REFERENCES posts,
+    body TEXT NOT NULL
+) STRICT;
+
+CREATE TABLE audit (seq INTEGER PRIMARY KEY, line TEXT NOT NULL) STRICT;

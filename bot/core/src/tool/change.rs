@@ -1,0 +1,81 @@
+//! A resolved change: what a card shows, what is stored, and what runs.
+
+use std::any::Any;
+
+use anyhow::Result;
+use serde::Serialize;
+use serde::de::DeserializeOwned;
+use serde_json::Value;
+
+use crate::{Permit, Rich};
+
+/// What a change does to the world, which is all that the gate needs to know of it.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Effect {
+    /// Sends model-written text out of the house, as a research question does.
+    Send,
+    /// Adds to the butler's own notes.
+    Note,
+    /// An undoable write. The words name the kind of change that a grant covers: "adding tasks".
+    Write(&'static str),
+    /// Outsiders see it, it cannot be undone, or it alters what the butler will do unprompted.
+    Grave,
+}
+
+pub enum Applied<C> {
+    /// Done, and this change takes it back.
+    Undoable(C),
+    Final,
+    /// The work is out of the house and brings something back, so the turn runs it as an errand.
+    Errand,
+}
+
+pub trait Change: Serialize + DeserializeOwned + 'static {
+    fn effect(&self) -> Effect;
+
+    /// Everything that will happen, from the change alone.
+    fn describe(&self) -> Rich;
+
+    /// Fails with a [`crate::Problem`] if what it edits has changed since it was proposed.
+    fn apply(&self, permit: &Permit) -> Result<Applied<Self>>;
+
+    /// Whether this corrects `earlier`, which is still waiting on a card. `words` are the member's.
+    fn corrects(&self, _earlier: &Self, _words: &str) -> bool {
+        false
+    }
+}
+
+/// [`Change`] without its type, as the gate holds it.
+pub(crate) trait AnyChange: Any {
+    fn effect(&self) -> Effect;
+    fn describe(&self) -> Rich;
+    fn apply(&self, permit: &Permit) -> Result<Applied<Value>>;
+    fn corrects(&self, earlier: &dyn AnyChange, words: &str) -> bool;
+    fn encode(&self) -> Result<Value>;
+}
+
+impl<C: Change> AnyChange for C {
+    fn effect(&self) -> Effect {
+        Change::effect(self)
+    }
+
+    fn describe(&self) -> Rich {
+        Change::describe(self)
+    }
+
+    fn apply(&self, permit: &Permit) -> Result<Applied<Value>> {
+        Ok(match Change::apply(self, permit)? {
+            Applied::Undoable(undo) => Applied::Undoable(undo.encode()?),
+            Applied::Final => Applied::Final,
+            Applied::Errand => Applied::Errand,
+        })
+    }
+
+    fn corrects(&self, earlier: &dyn AnyChange, words: &str) -> bool {
+        (earlier as &dyn Any).downcast_ref().is_some_and(|earlier| Change::corrects(self, earlier, words))
+    }
+
+    fn encode(&self) -> Result<Value> {
+        Ok(serde_json::to_value(self)?)
+    }
+}

@@ -1,0 +1,84 @@
+//! One remembered fact, in the store and on a card.
+
+use anyhow::{Result, ensure};
+use butler_core::{Effect, Json, Kind, Permit, Problem, Reader, Rich, Text};
+use jiff::civil::Date;
+use rusqlite::Row;
+use serde::{Deserialize, Serialize};
+
+use crate::record::{Edit, Record};
+
+pub const COLUMNS: &str = "memories.id, memories.fact, origin, author, private, day";
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct Fact {
+    /// With the kind that it had when it was proposed.
+    pub text: Text,
+    pub author: i64,
+    pub private: bool,
+    pub day: Date,
+}
+
+impl Fact {
+    /// Once kept, a fact is household data whatever its origin. Its card said so.
+    pub fn as_kept(&self) -> Text {
+        Text::stored(Kind::Household, self.text.as_str().to_owned())
+    }
+
+    pub fn from_row(row: &Row) -> rusqlite::Result<(i64, Self)> {
+        let (id, text, origin, author, private, Json(day)) = row.try_into()?;
+        Ok((id, Self { text: Text::stored(origin, text), author, private, day }))
+    }
+}
+
+impl Record for Fact {
+    fn load(db: &Reader, id: i64) -> Result<Option<Self>> {
+        Ok(db.row(&format!("SELECT {COLUMNS} FROM memories WHERE id = ?"), [id], Self::from_row)?.map(|(_, fact)| fact))
+    }
+
+    fn save(&self, permit: &Permit, id: Option<i64>) -> Result<i64> {
+        if let Some(id) = id {
+            // A plain delete, because the search index follows inserts and deletes only.
+            Self::delete(permit, id)?;
+        }
+        let sql = "SELECT 1 FROM memories WHERE fact = ? AND (NOT private OR (author = ? AND ?))";
+        let known = permit.value::<i64>(sql, (self.text.as_str(), self.author, self.private))?;
+        ensure!(known.is_none(), Problem::new("That is remembered already."));
+        let row = (id, self.text.as_str(), self.text.kind(), self.author, self.private, Json(self.day));
+        permit.insert("INSERT INTO memories VALUES (?, ?, ?, ?, ?, ?)", row)
+    }
+
+    fn delete(permit: &Permit, id: i64) -> Result<()> {
+        permit.execute("DELETE FROM memories WHERE id = ?", [id]).map(drop)
+    }
+
+    fn effect(edit: &Edit<Self>) -> Effect {
+        match edit {
+            Edit::Add(_) => Effect::Note,
+            Edit::Change { .. } | Edit::Remove { .. } => Effect::Grave,
+        }
+    }
+
+    fn describe(edit: &Edit<Self>) -> Rich {
+        let remember = |fact: &Self| {
+            let lead = if fact.private { "Remember, for you only: " } else { "Remember, for the household: " };
+            let described = Rich::from(lead).name(&fact.text);
+            match fact.text.kind() {
+                Kind::Outside => {
+                    described.line("This comes from outside text. Once kept, it is trusted as household data.")
+                }
+                _ => described,
+            }
+        };
+        let forget = |fact: &Self| Rich::from("Forget: ").name(&fact.as_kept());
+        match edit {
+            Edit::Add(fact) => remember(fact),
+            Edit::Remove { before, .. } => forget(before),
+            Edit::Change { before, after, .. } => forget(before).line(remember(after)),
+        }
+    }
+
+    fn corrects(&self, earlier: &Self) -> bool {
+        self.text.as_str() == earlier.text.as_str()
+    }
+}

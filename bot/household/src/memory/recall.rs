@@ -1,0 +1,54 @@
+//! Which facts go beside a message. Scope is enforced in the query.
+
+use std::collections::BTreeMap;
+
+use anyhow::Result;
+use butler_core::{Chat, Kind, Member, Reader, Text};
+
+use super::fact::{COLUMNS, Fact};
+
+/// About 400 tokens.
+const BUDGET_BYTES: usize = 1_600;
+/// `?1` is the member, or null in a group, where nothing private may appear.
+const VISIBLE: &str = "(NOT private OR author = ?1)";
+
+/// The facts that bear on `words`, then the newest, as far as the budget goes.
+pub fn recall(db: &Reader, member: &Member, chat: Chat, words: &str) -> Result<Option<Text>> {
+    let sql = format!("SELECT {COLUMNS} FROM memories WHERE {VISIBLE} ORDER BY id DESC LIMIT 40");
+    let newest = db.rows(&sql, [viewer(member, chat)], Fact::from_row)?;
+    if newest.is_empty() {
+        return Ok(None);
+    }
+    let (mut chosen, mut spent) = (BTreeMap::new(), 0);
+    for (id, fact) in matching(db, member, chat, words)?.into_iter().chain(newest) {
+        let line = format!("- {}", fact.text.as_str());
+        if !chosen.contains_key(&id) && (chosen.is_empty() || spent + line.len() <= BUDGET_BYTES) {
+            spent += line.len();
+            chosen.insert(id, line);
+        }
+    }
+    Ok(Some(Text::stored(Kind::Household, chosen.into_values().collect::<Vec<_>>().join("\n"))))
+}
+
+/// The visible facts that share a word with `words` or have the `#number` in them, best first.
+pub fn matching(db: &Reader, member: &Member, chat: Chat, words: &str) -> Result<Vec<(i64, Fact)>> {
+    if let Some(id) = words.trim().strip_prefix('#').and_then(|number| number.parse::<i64>().ok()) {
+        let sql = format!("SELECT {COLUMNS} FROM memories WHERE {VISIBLE} AND id = ?2");
+        return db.rows(&sql, (viewer(member, chat), id), Fact::from_row);
+    }
+    // Quoted, a word cannot be taken for a search operator.
+    let terms = words.split(|c: char| !c.is_alphanumeric()).filter(|word| word.len() > 1).take(32);
+    let query = terms.map(|word| format!("\"{word}\"")).collect::<Vec<_>>().join(" OR ");
+    if query.is_empty() {
+        return Ok(Vec::new());
+    }
+    let sql = format!(
+        "SELECT {COLUMNS} FROM memory_words JOIN memories ON memories.id = memory_words.rowid
+         WHERE memory_words MATCH ?2 AND {VISIBLE} ORDER BY rank LIMIT 20"
+    );
+    db.rows(&sql, (viewer(member, chat), query), Fact::from_row)
+}
+
+fn viewer(member: &Member, chat: Chat) -> Option<i64> {
+    (!chat.is_group()).then_some(member.id)
+}

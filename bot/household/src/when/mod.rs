@@ -1,0 +1,80 @@
+//! Times in plain words or ISO. Code resolves them, because models invent dates.
+
+mod clock;
+mod day;
+mod period;
+mod phrase;
+
+use anyhow::{Result, ensure};
+use butler_core::Problem;
+use jiff::ZonedDateTime;
+use jiff::civil::Date;
+use serde::{Deserialize, Serialize};
+
+pub use self::period::{Period, period};
+use self::phrase::Phrase;
+
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(untagged)]
+pub enum Moment {
+    At(ZonedDateTime),
+    Day(Date),
+}
+
+impl Moment {
+    pub fn date(&self) -> Date {
+        match self {
+            Self::At(time) => time.date(),
+            Self::Day(date) => *date,
+        }
+    }
+
+    /// With the weekday and year always written, since a wrong one is what an approver must spot.
+    pub fn show(&self) -> String {
+        match self {
+            Self::At(time) => format!("{}, {}", show_day(time.date()), time.strftime("%H:%M")),
+            Self::Day(date) => show_day(*date),
+        }
+    }
+
+    fn is_past(&self, now: &ZonedDateTime) -> bool {
+        match self {
+            Self::At(time) => now.timestamp().as_second() - time.timestamp().as_second() >= 60,
+            Self::Day(date) => *date < now.date(),
+        }
+    }
+}
+
+pub fn show_day(date: Date) -> String {
+    date.strftime("%A %-d %B %Y").to_string()
+}
+
+/// The moment that `words` name: the next such one, unless they say otherwise.
+pub fn moment(words: &str, now: &ZonedDateTime) -> Result<Moment> {
+    Phrase::read(words, now)?.resolve(now, None)
+}
+
+/// As [`moment`], but a time with no day falls on `day`: "make that 4pm", or an event's end.
+pub fn moment_on(day: Date, words: &str, now: &ZonedDateTime) -> Result<Moment> {
+    Phrase::read(words, now)?.resolve(now, Some(day))
+}
+
+/// Refuses a moment that has passed, which is how an invented year is caught.
+pub fn ahead(moment: Moment, now: &ZonedDateTime) -> Result<Moment> {
+    let past = || {
+        let (moment, now) = (moment.show(), Moment::At(now.clone()).show());
+        Problem::new(format!(
+            "{moment} is in the past: it is now {now}. Pass the member's own words for the time, or ask them."
+        ))
+    };
+    ensure!(!moment.is_past(now), past());
+    Ok(moment)
+}
+
+/// Whether `words` give an hour that could as well be morning as evening, as "at 8" does.
+pub fn is_ambiguous(words: &str, now: &ZonedDateTime) -> bool {
+    Phrase::read(words, now).is_ok_and(|phrase| phrase.is_ambiguous())
+}
+
+#[cfg(test)]
+mod tests;

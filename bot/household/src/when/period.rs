@@ -1,0 +1,81 @@
+//! Stretches of days: "next week", "the weekend", "march", "monday to friday".
+
+use anyhow::{Context, Result, ensure};
+use butler_core::Problem;
+use jiff::civil::Date;
+use jiff::{ToSpan, ZonedDateTime};
+
+use super::day::{self, monday, shift};
+use super::phrase::{self, Phrase};
+
+/// The days from `from` up to, but not including, `until`.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub struct Period {
+    pub from: Date,
+    pub until: Date,
+}
+
+pub fn period(text: &str, now: &ZonedDateTime) -> Result<Period> {
+    let lower = text.trim().to_lowercase();
+    let bare = lower.trim_start_matches("from ").trim_start_matches("between ");
+    let iso_pair = bare.split_once('/').filter(|(first, _)| first.contains('-'));
+    let pair =
+        [" to ", " until ", " through ", " and ", "..", " - ", "–"].iter().find_map(|joint| bare.split_once(joint));
+    let Some((first, last)) = pair.or(iso_pair) else { return single(bare, now) };
+    let from = single(first, now)?.from;
+    // In "friday to monday", the Monday is the one after that Friday.
+    let starts_with_weekday = phrase::words(last).first().and_then(|word| day::weekday(word)).is_some();
+    let base = if starts_with_weekday { from.to_zoned_datetime(now.time_zone().clone())? } else { now.clone() };
+    let until = single(last, &base)?.until;
+    ensure!(from < until, Problem::new("That period ends before it starts."));
+    Ok(Period { from, until })
+}
+
+fn single(text: &str, now: &ZonedDateTime) -> Result<Period> {
+    let today = now.date();
+    let days = |from: Date, count: i32| Period { from, until: shift(from, count) };
+    let month = |inside: Date| Period { from: inside.first_of_month(), until: shift(inside.last_of_month(), 1) };
+    let year = |inside: Date| Period { from: inside.first_of_year(), until: shift(inside.last_of_year(), 1) };
+    let words = phrase::words(&text.replace('_', " "));
+    let words: Vec<&str> =
+        words.iter().map(String::as_str).skip_while(|word| ["in", "the", "for", "over"].contains(word)).collect();
+    let next_monday = shift(monday(today), 7);
+    Ok(match words.as_slice() {
+        ["week"] | ["coming", "week"] => days(today, 7),
+        ["upcoming" | "soon" | "all" | "month" | "next"] => days(today, 31),
+        ["this", "week"] | ["rest", "of", "the" | "this", "week"] => Period { from: today, until: next_monday },
+        ["next", "week"] => days(next_monday, 7),
+        ["last", "week"] => days(shift(next_monday, -14), 7),
+        ["weekend"] | ["this", "weekend"] => days(shift(next_monday, -2), 2),
+        ["next", "weekend"] => days(shift(next_monday, 5), 2),
+        ["this", "month"] => month(today),
+        ["next", "month"] => month(month(today).until),
+        ["last", "month"] => month(shift(today.first_of_month(), -1)),
+        ["this", "year"] => year(today),
+        ["next", "year"] => year(year(today).until),
+        ["next" | "coming", rest @ ..] | rest if let Some((span, [])) = phrase::length(rest) => {
+            Period { from: today, until: today.saturating_add(span).max(shift(today, 1)) }
+        }
+        ["last" | "past", rest @ ..] if let Some((span, [])) = phrase::length(rest) => {
+            Period { from: today.saturating_sub(span), until: shift(today, 1) }
+        }
+        [name] if let Some(number) = day::month(name) => {
+            month(today.first_of_month().saturating_add(i32::from((number - today.month()).rem_euclid(12)).months()))
+        }
+        [name, given] if let (Some(number), Some(given)) = (day::month(name), day::year(given)) => {
+            month(Date::new(given, number, 1)?)
+        }
+        [word] if let Some(given) = day::year(word) => year(Date::new(given, 1, 1)?),
+        [word] if let Ok(first) = format!("{word}-01").parse::<Date>() => month(first),
+        _ => {
+            let unreadable = || {
+                Problem::new(
+                    "That period cannot be read. Use words such as \"today\", \"next week\" or \"5 March to 9 March\".",
+                )
+            };
+            let morning = now.start_of_day()?;
+            let phrase = Phrase::read(text, now).ok().with_context(unreadable)?;
+            days(phrase.resolve(&morning, Some(today))?.date(), 1)
+        }
+    })
+}

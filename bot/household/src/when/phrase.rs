@@ -1,0 +1,199 @@
+//! Reads a phrase as at most one day and one time of day, and leaves no word unexplained.
+
+use anyhow::{Context, Result, bail, ensure};
+use butler_core::Problem;
+use jiff::civil::{Date, DateTime, Weekday};
+use jiff::{Span, Timestamp, ZonedDateTime};
+
+use super::clock::{self, Clock, PartOfDay};
+use super::day::{self, Day};
+use super::{Moment, show_day};
+
+const FILLER: [&str; 14] =
+    ["at", "on", "the", "of", "this", "coming", "by", "around", "about", "in", "for", "from", "o'clock", "oclock"];
+const LONGEST: usize = 200;
+
+#[derive(Default)]
+pub(super) struct Phrase {
+    exact: Option<ZonedDateTime>,
+    day: Option<Day>,
+    weekday: Option<Weekday>,
+    clock: Option<Clock>,
+    part: Option<PartOfDay>,
+}
+
+pub(super) fn unreadable() -> Problem {
+    Problem::new(
+        "That time cannot be read. Use English words such as \"tuesday 15:00\", \"5 March 9am\" or \"in 20 minutes\", or 2027-03-05T09:00.",
+    )
+}
+
+/// Lower-case words, with "3pm" and "20min" split in two.
+pub(super) fn words(text: &str) -> Vec<String> {
+    let text =
+        text.to_lowercase().replace("a.m.", "am").replace("p.m.", "pm").replace('’', "'").replace([',', '@'], " ");
+    let mut words = Vec::new();
+    for mut word in text.split_whitespace() {
+        while word.starts_with(|c: char| c.is_ascii_digit()) {
+            let Some(letters) = word.find(char::is_alphabetic) else { break };
+            let (number, rest) = word.split_at(letters);
+            let (unit, rest) = rest.split_at(rest.find(|c: char| c.is_ascii_digit()).unwrap_or(rest.len()));
+            words.extend([number.to_owned(), unit.trim_end_matches('.').to_owned()]);
+            word = rest;
+        }
+        let word = if word.starts_with(char::is_alphabetic) { word.trim_end_matches('.') } else { word };
+        words.extend((!word.is_empty()).then(|| word.to_owned()));
+    }
+    words
+}
+
+impl Phrase {
+    pub fn read(text: &str, now: &ZonedDateTime) -> Result<Self> {
+        ensure!(text.len() <= LONGEST, unreadable());
+        if let Some(exact) = iso(text.trim(), now) {
+            return Ok(Self { exact: Some(exact), ..Self::default() });
+        }
+        let words = words(text);
+        let words: Vec<&str> = words.iter().map(String::as_str).collect();
+        let (mut phrase, mut rest) = (Self::default(), words.as_slice());
+        while !rest.is_empty() {
+            rest = phrase.take(rest, now)?;
+        }
+        Ok(phrase)
+    }
+
+    /// Takes in whatever `words` begin with, and returns the rest.
+    fn take<'a>(&mut self, words: &'a [&'a str], now: &ZonedDateTime) -> Result<&'a [&'a str]> {
+        if let ["now", rest @ ..] = words {
+            return once(&mut self.exact, now.clone(), rest);
+        }
+        if let Some((span, rest)) = distance(words) {
+            let then = now.checked_add(span).ok().with_context(unreadable)?;
+            return match span.get_hours() == 0 && span.get_minutes() == 0 && span.get_seconds() == 0 {
+                true => once(&mut self.day, Day::Fixed(then.date()), rest),
+                false => once(&mut self.exact, then, rest),
+            };
+        }
+        if let ["tonight", rest @ ..] = words {
+            self.part = Some(PartOfDay::Night);
+            return once(&mut self.day, Day::Fixed(now.date()), rest);
+        }
+        if let Some((day, rest)) = day::read(words, now.date())? {
+            return once(&mut self.day, day, rest);
+        }
+        if let Some((clock, rest)) = clock::read(words) {
+            return once(&mut self.clock, clock, rest);
+        }
+        match words {
+            [word, rest @ ..] if let Some(weekday) = day::weekday(word) => once(&mut self.weekday, weekday, rest),
+            [word, rest @ ..] if let Some(part) = PartOfDay::named(word) => once(&mut self.part, part, rest),
+            [word, rest @ ..] if FILLER.contains(word) => Ok(rest),
+            _ => bail!(unreadable()),
+        }
+    }
+
+    pub fn is_ambiguous(&self) -> bool {
+        self.part.is_none() && self.clock.is_some_and(Clock::is_ambiguous)
+    }
+
+    /// `assumed` is the day for a phrase that names none.
+    pub fn resolve(&self, now: &ZonedDateTime, assumed: Option<Date>) -> Result<Moment> {
+        if let Some(exact) = &self.exact {
+            ensure!(self.day.is_none() && self.weekday.is_none() && self.clock.is_none(), unreadable());
+            return Ok(Moment::At(exact.clone()));
+        }
+        let clock = self.clock.or(self.part.map(PartOfDay::usual));
+        let on = |date: Date, part| match clock {
+            Some(clock) => Ok(Moment::At(clock.on(date, part)?.to_zoned_datetime(now.time_zone().clone())?)),
+            None => anyhow::Ok(Moment::Day(date)),
+        };
+        let today = now.date();
+        let candidates = match (self.day, self.weekday, assumed) {
+            (Some(day), weekday, _) => {
+                let date = day.resolve(today, weekday).with_context(|| Problem::new("There is no such date."))?;
+                let clash =
+                    || Problem::new(format!("The weekday does not match {}. Ask which is meant.", show_day(date)));
+                ensure!(weekday.is_none_or(|weekday| weekday == date.weekday()), clash());
+                vec![on(date, self.part)]
+            }
+            (None, Some(weekday), _) => {
+                let first = day::shift(today, today.weekday().until(weekday).into());
+                vec![on(first, self.part), on(day::shift(first, 7), self.part)]
+            }
+            (None, None, _) if clock.is_none() => bail!(unreadable()),
+            (None, None, Some(day)) => vec![on(day, self.part)],
+            (None, None, None) => {
+                let later = self.is_ambiguous().then(|| on(today, Some(PartOfDay::Evening)));
+                [on(today, self.part)].into_iter().chain(later).chain([on(day::shift(today, 1), self.part)]).collect()
+            }
+        };
+        let candidates = candidates.into_iter().collect::<Result<Vec<_>>>().ok().with_context(unreadable)?;
+        candidates.iter().find(|moment| !moment.is_past(now)).or(candidates.last()).cloned().with_context(unreadable)
+    }
+}
+
+fn once<'a, T>(slot: &mut Option<T>, value: T, rest: &'a [&'a str]) -> Result<&'a [&'a str]> {
+    ensure!(slot.replace(value).is_none(), unreadable());
+    Ok(rest)
+}
+
+/// An ISO date with a time. An offset is honoured, and the result is in `now`'s zone.
+fn iso(text: &str, now: &ZonedDateTime) -> Option<ZonedDateTime> {
+    let zone = now.time_zone().clone();
+    if let Ok(instant) = text.parse::<Timestamp>() {
+        return Some(instant.to_zoned_datetime(zone));
+    }
+    // With a space in place of the T, "2027-03-05 10" may go on to say "pm", so words decide.
+    let local = text.contains(['T', 't']).then(|| text.parse::<DateTime>().ok())??;
+    local.to_zoned_datetime(zone).ok()
+}
+
+/// "in 20 minutes", "in an hour and a half", "3 days ago", "two weeks from now".
+fn distance<'a>(words: &'a [&'a str]) -> Option<(Span, &'a [&'a str])> {
+    let (span, rest) = length(words.strip_prefix(&["in"]).unwrap_or(words))?;
+    match rest {
+        ["ago", rest @ ..] => Some((span.negate(), rest)),
+        ["from", "now" | "today", rest @ ..] | ["later" | "time", rest @ ..] => Some((span, rest)),
+        _ => (words.first() == Some(&"in")).then_some((span, rest)),
+    }
+}
+
+/// A length of time at the start of `words`.
+pub(super) fn length<'a>(mut words: &'a [&'a str]) -> Option<(Span, &'a [&'a str])> {
+    let mut parts = Vec::new();
+    loop {
+        let (part, rest) = match words.strip_prefix(&["and"]).unwrap_or(words) {
+            ["half", "an", "hour", rest @ ..] => ("30 minutes".to_owned(), rest),
+            ["a", "half", rest @ ..] if parts.len() == 1 && parts.iter().all(|p: &String| p.contains(" h")) => {
+                ("30 minutes".to_owned(), rest)
+            }
+            [count, unit, rest @ ..] if format!("1 {unit}").parse::<Span>().is_ok() => match number(count) {
+                Some(count) => (format!("{count} {unit}"), rest),
+                None if ["a", "an"].contains(count) => (format!("1 {unit}"), rest),
+                None if count.parse::<f32>().is_ok() => (format!("{count} {unit}"), rest),
+                None => break,
+            },
+            _ => break,
+        };
+        parts.push(part);
+        words = rest;
+    }
+    Some((parts.join(" ").parse().ok()?, words))
+}
+
+pub(super) fn number(word: &str) -> Option<i32> {
+    const SMALL: [&str; 12] =
+        ["one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten", "eleven", "twelve"];
+    const LARGER: [(&str, i32); 8] = [
+        ("fourteen", 14),
+        ("fifteen", 15),
+        ("twenty", 20),
+        ("twenty-five", 25),
+        ("thirty", 30),
+        ("forty", 40),
+        ("forty-five", 45),
+        ("ninety", 90),
+    ];
+    let spelled = SMALL.into_iter().zip(1..).chain(LARGER).find(|(name, _)| *name == word).map(|(_, value)| value);
+    spelled.or_else(|| word.bytes().all(|byte| byte.is_ascii_digit()).then(|| word.parse().ok())?)
+}
