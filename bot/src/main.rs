@@ -1,1 +1,27 @@
-fn main() {}
+//! The `butler` program. A message flows one way: channel, turn, gate, feature, store, outbox.
+
+#![forbid(unsafe_code)]
+
+mod alerts;
+mod butler;
+mod channel;
+mod cli;
+mod http;
+mod intake;
+mod lanes;
+mod model;
+mod research;
+mod settings;
+mod turn;
+
+use std::process::ExitCode;
+
+fn main() -> ExitCode {
+    match cli::run() {
+        Ok(()) => ExitCode::SUCCESS,
+        Err(error) => {
+            eprintln!("butler: {error:#}");
+            ExitCode::FAILURE
+        }
+    }
+}

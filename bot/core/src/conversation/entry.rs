@@ -26,6 +26,8 @@ pub enum Entry {
         call: String,
         tool: String,
         block: Block,
+        /// Whether the call put a card or a receipt in the chat.
+        shown: bool,
     },
     /// Goes under the turn's reply, as sources do. No model sees it.
     Footer(Rich),
@@ -36,8 +38,8 @@ impl Entry {
         Self::Data { label: label.to_owned(), block: Block::new(text) }
     }
 
-    pub(crate) fn result(call: &Call, text: Text) -> Self {
-        Self::Result { call: call.id.clone(), tool: call.tool.clone(), block: Block::new(text) }
+    pub(crate) fn result(call: &Call, text: Text, shown: bool) -> Self {
+        Self::Result { call: call.id.clone(), tool: call.tool.clone(), block: Block::new(text), shown }
     }
 }
 

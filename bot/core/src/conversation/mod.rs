@@ -150,7 +150,7 @@ impl Turn {
         })
     }
 
-    /// The newest step, if it made calls and the gate has not seen them.
+    /// The newest step, if it made calls and none has a result. Unless errands are out, the gate has yet to see it.
     pub fn unjudged_step(&self) -> Option<(Kind, &Step)> {
         match self.entries.last()? {
             (kind, Entry::Step(step)) if !step.calls.is_empty() => Some((*kind, step)),

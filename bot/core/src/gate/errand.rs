@@ -64,7 +64,7 @@ impl Errand {
         tx.execute("DELETE FROM errands WHERE id = ?", [self.id])?;
         self.order.post(self.turn, heading, false).revise(tx, self.post)?;
         match &self.order.call {
-            Some(call) => turn.add(tx, Entry::result(call, result)),
+            Some(call) => turn.add(tx, Entry::result(call, result, false)),
             None => turn.add(tx, Entry::data("The result", result)),
         }
     }

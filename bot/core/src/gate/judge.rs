@@ -38,13 +38,15 @@ impl Gate {
         };
         let mut tally = Tally::default();
         for call in &calls {
+            let before = tally.ran.len() + tally.waiting.len();
             let result = match Problem::sift(self.call(&ask, call, &tally))? {
                 Err(reason) => Some(Rich::from("Not done. ").append(reason)),
                 Ok(Outcome::Answer(answer)) => Some(answer),
                 Ok(Outcome::Propose(changes)) => self.route(tx, &ask, turn, call, &changes, &mut tally)?,
             };
             if let Some(result) = result {
-                turn.add(tx, Entry::result(call, result.plain()))?;
+                let shown = tally.ran.len() + tally.waiting.len() > before;
+                turn.add(tx, Entry::result(call, result.plain(), shown))?;
             }
         }
         if !tally.ran.is_empty() {

@@ -1,0 +1,18 @@
+//! The ways to reach a member. A channel hands messages to `intake`, and shows the outbox's posts.
+
+mod render;
+pub mod telegram;
+pub mod terminal;
+
+use anyhow::Result;
+use butler_core::{Chat, Store};
+
+pub trait Channel: 'static {
+    /// `butler chat` can run beside `butler run` because their chats do not overlap.
+    fn serves(chat: Chat) -> bool;
+
+    /// Moves the chat's oldest waiting post on, by as much as can be done now.
+    async fn deliver_next(&self, store: &Store, chat: Chat) -> Result<()>;
+
+    async fn show_typing(&self, chat: Chat);
+}

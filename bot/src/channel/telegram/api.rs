@@ -1,0 +1,128 @@
+//! Calls to the Bot API, with failures sorted by what may be done about them. No failure holds the token.
+
+use std::fmt;
+use std::time::Duration;
+
+use anyhow::{Context, Result, ensure};
+use reqwest::multipart::{Form, Part};
+use reqwest::{Client, RequestBuilder};
+use secrecy::{ExposeSecret, SecretString};
+use serde::Serialize;
+use serde_json::Value;
+use teloxide::payloads::GetMe;
+use teloxide::requests::Payload;
+use url::Url;
+
+use crate::http;
+use crate::settings::{TelegramSettings, WebAddress};
+
+const UPLOAD_PATIENCE: Duration = Duration::from_secs(120);
+
+#[derive(Clone)]
+pub struct Api {
+    http: Client,
+    server: Url,
+    token: SecretString,
+    pub poll_seconds: u32,
+}
+
+#[derive(Debug)]
+pub enum Fault {
+    /// The request did not take effect.
+    Unreached(String),
+    /// It was sent, and no answer came.
+    Unsure(String),
+    Wait(Duration),
+    WrongToken,
+    /// Another program is taking this bot's updates.
+    Conflict(String),
+    /// Sending it again would not help.
+    Refused(String),
+}
+
+impl fmt::Display for Fault {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Unreached(cause) => write!(f, "cannot reach Telegram ({cause})"),
+            Self::Unsure(cause) => write!(f, "Telegram did not answer ({cause})"),
+            Self::Wait(time) => write!(f, "Telegram asks for a pause of {} s", time.as_secs()),
+            Self::WrongToken => f.write_str("Telegram refused the bot token: copy it again from @BotFather into BUTLER_TELEGRAM_TOKEN or `butler setup`"),
+            Self::Conflict(said) if said.contains("webhook") => {
+                f.write_str("a webhook is set for this bot, so it gets no messages here (409): remove it with deleteWebhook, or use another token")
+            }
+            Self::Conflict(_) => f.write_str("another program is polling with this bot token (409 conflict): stop the other copy, or use another token"),
+            Self::Refused(said) => write!(f, "Telegram refused the request: {said}"),
+        }
+    }
+}
+
+impl Api {
+    pub fn new(settings: &TelegramSettings, http: &Client) -> Result<Self> {
+        let token =
+            settings.token.clone().context("no bot token is set: run `butler setup`, or set BUTLER_TELEGRAM_TOKEN")?;
+        let well_formed = token.expose_secret().split_once(':').is_some_and(|(id, secret)| {
+            id.parse::<u64>().is_ok()
+                && !secret.is_empty()
+                && secret.chars().all(|c| c.is_ascii_alphanumeric() || "_-".contains(c))
+        });
+        ensure!(
+            well_formed,
+            "the bot token (BUTLER_TELEGRAM_TOKEN) should look like 123456:ABC-def: copy it again from @BotFather"
+        );
+        let server = WebAddress::or(settings.url.as_ref(), "https://api.telegram.org");
+        Ok(Self { http: http.clone(), server, token, poll_seconds: settings.poll_seconds.unwrap_or(30).clamp(1, 50) })
+    }
+
+    pub async fn call<P: Payload + Serialize>(&self, payload: &P) -> Result<Value, Fault> {
+        // teloxide capitalises the names; the API's own spelling begins in lower case.
+        let (first, rest) = P::NAME.split_at(1);
+        let patience = Duration::from_secs(u64::from(self.poll_seconds * 4 / 3 + 1));
+        self.send(self.post(&format!("{}{rest}", first.to_lowercase())).json(payload).timeout(patience)).await
+    }
+
+    /// Sends `bytes` as a picture if `name` ends in `.png`, and otherwise as a document.
+    pub async fn upload(&self, fields: &Value, name: &str, bytes: &[u8]) -> Result<Value, Fault> {
+        let (method, field) =
+            if name.ends_with(".png") { ("sendPhoto", "photo") } else { ("sendDocument", "document") };
+        let mut form = Form::new();
+        for (key, value) in fields.as_object().into_iter().flatten().filter(|(_, value)| !value.is_null()) {
+            form = form.text(key.clone(), value.as_str().map_or_else(|| value.to_string(), str::to_owned));
+        }
+        let form = form.part(field, Part::bytes(bytes.to_vec()).file_name(name.to_owned()));
+        self.send(self.post(method).multipart(form).timeout(UPLOAD_PATIENCE)).await
+    }
+
+    pub async fn username(&self) -> Result<String, Fault> {
+        let me = self.call(&GetMe::new()).await?;
+        me["username"].as_str().map(str::to_owned).ok_or_else(|| Fault::Unreached("the bot has no username".into()))
+    }
+
+    fn post(&self, method: &str) -> RequestBuilder {
+        self.http.post(http::under(&self.server, &format!("bot{}/{method}", self.token.expose_secret())))
+    }
+
+    async fn send(&self, request: RequestBuilder) -> Result<Value, Fault> {
+        let lost = |error: reqwest::Error| match error.is_connect() {
+            true => Fault::Unreached(http::cause(error)),
+            false => Fault::Unsure(http::cause(error)),
+        };
+        let response = request.send().await.map_err(lost)?;
+        let status = response.status();
+        let body = http::body(response).await.map_err(lost)?.unwrap_or_default();
+        let mut body: Value = serde_json::from_slice(&body).unwrap_or_default();
+        if body["ok"] == true {
+            return Ok(body["result"].take());
+        }
+        let said = body["description"].as_str().map(|said| said.replace(self.token.expose_secret(), "[token]"));
+        Err(match (body["error_code"].as_u64().unwrap_or(status.as_u16().into()), said) {
+            (429, _) => {
+                Fault::Wait(Duration::from_secs(body["parameters"]["retry_after"].as_u64().unwrap_or(5).min(86_400)))
+            }
+            (401 | 404, Some(_)) => Fault::WrongToken,
+            (409, Some(said)) => Fault::Conflict(said),
+            (400..500, Some(said)) => Fault::Refused(said),
+            (200..300, _) => Fault::Unsure("its answer was not the Bot API's".into()),
+            (code, _) => Fault::Unreached(format!("error {code}")),
+        })
+    }
+}

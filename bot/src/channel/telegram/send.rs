@@ -1,0 +1,252 @@
+//! Delivers the outbox. Every text leaves through `show`, with link previews off.
+
+use std::cell::RefCell;
+use std::collections::HashMap;
+use std::time::Duration;
+
+use anyhow::Result;
+use butler_core::outbox::Delivery;
+use butler_core::{Chat, Store};
+use serde_json::{Value, json};
+use teloxide::payloads::{DeleteMessage, EditMessageText, SendChatAction, SendMessage};
+use teloxide::types::{
+    ChatAction, ChatId, InlineKeyboardButton, InlineKeyboardMarkup, LinkPreviewOptions, MessageId, ThreadId,
+};
+use tokio::sync::RwLock;
+use tokio::time::{sleep, timeout};
+
+use super::api::{Api, Fault};
+use super::backoff;
+use super::layout::{Page, pages};
+use super::pace::Pace;
+use crate::channel::{Channel, render};
+
+/// How often a message is sent that may each time have arrived.
+const MOST_UNSURE: u8 = 3;
+const LAST_WORDS: Duration = Duration::from_secs(3);
+const LONGEST_CAPTION: usize = 1_024;
+
+pub struct Telegram {
+    api: Api,
+    pace: Pace,
+    /// Failures in a row, by chat.
+    failures: RefCell<HashMap<Chat, u32>>,
+    /// Read-locked from the start of a send until its outcome is stored.
+    sending: RwLock<()>,
+}
+
+/// One request's worth of progress.
+struct Advance {
+    message: Option<i64>,
+    finished: bool,
+}
+
+impl Channel for Telegram {
+    fn serves(chat: Chat) -> bool {
+        !chat.is_terminal()
+    }
+
+    async fn deliver_next(&self, store: &Store, chat: Chat) -> Result<()> {
+        self.pace.wait(chat).await;
+        let sending = self.sending.read().await;
+        let Some(mut delivery) = store.read(|db| Delivery::next(db, chat))? else { return Ok(()) };
+        let fault = match self.advance(&mut delivery).await {
+            Ok(Advance { message, finished }) => {
+                self.failures.borrow_mut().remove(&chat);
+                delivery.progress.unsure = 0;
+                return keep_trying(store, &delivery, message, finished).await;
+            }
+            Err(fault) => fault,
+        };
+        drop(sending);
+        tracing::warn!("a message to chat {} is not delivered: {fault}", chat.address);
+        let pause = match &fault {
+            Fault::Refused(said) => return store.write(|tx| delivery.finish(tx, Some(said))),
+            Fault::Wait(time) => *time,
+            _ => backoff(*self.failures.borrow_mut().entry(chat).and_modify(|count| *count += 1).or_insert(1)),
+        };
+        // A send that got no answer while Telegram answers otherwise has probably arrived. One that
+        // was lost in an outage has not, and an edit can be repeated freely.
+        if matches!(fault, Fault::Unsure(_)) && delivery.progress.message.is_none() {
+            if self.outlast_outage().await {
+                return Ok(());
+            }
+            delivery.progress.unsure += 1;
+            let enough = delivery.progress.unsure >= MOST_UNSURE;
+            store.write(|tx| {
+                if enough {
+                    delivery.finish(tx, Some("Telegram never confirmed it"))
+                } else {
+                    delivery.record(tx, None)
+                }
+            })?;
+        }
+        sleep(pause).await;
+        Ok(())
+    }
+
+    async fn show_typing(&self, chat: Chat) {
+        let mut action = SendChatAction::new(ChatId(chat.address), ChatAction::Typing);
+        action.message_thread_id = thread(chat);
+        self.api.call(&action).await.ok();
+    }
+}
+
+/// Stores that a message went out. Giving up on a full disk would mean sending it again and again.
+async fn keep_trying(store: &Store, delivery: &Delivery, message: Option<i64>, finished: bool) -> Result<()> {
+    loop {
+        let stored = store.write(|tx| {
+            delivery.record(tx, message)?;
+            if finished { delivery.finish(tx, None) } else { Ok(()) }
+        });
+        match stored {
+            Err(error) if Store::is_outage(&error) => sleep(backoff(3)).await,
+            stored => return stored,
+        }
+    }
+}
+
+impl Telegram {
+    pub fn new(api: Api) -> Self {
+        Self { api, pace: Pace::default(), failures: RefCell::default(), sending: RwLock::default() }
+    }
+
+    /// Lets the sends in flight finish and starts no more, so that a clean stop repeats nothing.
+    pub async fn finish_sending(&self) {
+        if let Ok(closed) = timeout(LAST_WORDS, self.sending.write()).await {
+            std::mem::forget(closed);
+        }
+    }
+
+    /// Waits until Telegram answers, and says whether it had stopped.
+    async fn outlast_outage(&self) -> bool {
+        let mut failures = 0;
+        while self.api.username().await.is_err() {
+            failures += 1;
+            sleep(backoff(failures)).await;
+        }
+        failures > 0
+    }
+
+    async fn advance(&self, delivery: &mut Delivery) -> Result<Advance, Fault> {
+        let (chat, post) = (delivery.chat, &delivery.post);
+        let keys = |row: &Vec<butler_core::Button>| {
+            row.iter()
+                .map(|button| InlineKeyboardButton::callback(&button.label, button.token(delivery.id)))
+                .collect::<Vec<_>>()
+        };
+        let keyboard = (!post.buttons.is_empty()).then(|| InlineKeyboardMarkup::new(post.buttons.iter().map(keys)));
+        let mut pages = pages(&post.body);
+        if let Some(file) = post.file.as_ref().filter(|_| !delivery.progress.filed) {
+            let caption = match pages.as_slice() {
+                [page] if keyboard.is_none() && page.text.encode_utf16().count() <= LONGEST_CAPTION => pages.pop(),
+                _ => None,
+            };
+            let message = self.upload(chat, &file.name, &file.bytes, caption).await?;
+            delivery.progress.filed = true;
+            return Ok(Advance { message, finished: pages.is_empty() });
+        }
+        if !post.live {
+            let Some(page) = pages.get(delivery.progress.parts) else {
+                return Ok(Advance { message: None, finished: true });
+            };
+            let finished = delivery.progress.parts + 1 == pages.len();
+            let message = self.show(chat, None, page, keyboard.filter(|_| finished)).await?;
+            delivery.progress.parts += 1;
+            return Ok(Advance { message, finished });
+        }
+        if pages.len() > 1 {
+            if !delivery.progress.filed {
+                let whole = render::plain(&render::glyphs(&post.body));
+                let message = self.upload(chat, "whole-text.txt", whole.as_bytes(), None).await?;
+                delivery.progress.filed = true;
+                return Ok(Advance { message, finished: false });
+            }
+            pages = self::pages(
+                &post
+                    .body
+                    .headline()
+                    .line("This is too long for a message, so all of it is in the file whole-text.txt."),
+            );
+        }
+        let Some(page) = pages.first() else { return Ok(Advance { message: None, finished: true }) };
+        let message = self.show(chat, delivery.progress.message, page, keyboard).await?;
+        delivery.progress.message = message;
+        if let Some(former) = delivery.progress.former.take().and_then(message_id) {
+            // If it is too old to delete, its buttons still work on the same card.
+            self.api.call(&DeleteMessage::new(ChatId(chat.address), former)).await.ok();
+        }
+        Ok(Advance { message, finished: true })
+    }
+
+    /// Edits `message` to show `page`, or sends it anew if there is no such message.
+    async fn show(
+        &self,
+        chat: Chat,
+        mut message: Option<i64>,
+        page: &Page,
+        keyboard: Option<InlineKeyboardMarkup>,
+    ) -> Result<Option<i64>, Fault> {
+        let mut bare = None;
+        loop {
+            let page = bare.as_ref().unwrap_or(page);
+            let (address, entities) =
+                (ChatId(chat.address), Some(page.entities.clone()).filter(|entities| !entities.is_empty()));
+            let link_preview_options = Some(LinkPreviewOptions {
+                is_disabled: true,
+                url: None,
+                prefer_small_media: false,
+                prefer_large_media: false,
+                show_above_text: false,
+            });
+            let outcome = if let Some(id) = message.and_then(message_id) {
+                let edit = EditMessageText::new(address, id, &page.text);
+                self.api
+                    .call(&EditMessageText { entities, link_preview_options, reply_markup: keyboard.clone(), ..edit })
+                    .await
+            } else {
+                let (send, reply_markup) = (SendMessage::new(address, &page.text), keyboard.clone().map(Into::into));
+                self.api
+                    .call(&SendMessage {
+                        entities,
+                        link_preview_options,
+                        reply_markup,
+                        message_thread_id: thread(chat),
+                        ..send
+                    })
+                    .await
+            };
+            match outcome {
+                Ok(sent) => {
+                    return message
+                        .or(sent["message_id"].as_i64())
+                        .map(Some)
+                        .ok_or_else(|| Fault::Unsure("no message id".into()));
+                }
+                Err(Fault::Refused(said)) if said.contains("not modified") => return Ok(message),
+                Err(Fault::Refused(said)) if message.is_some() && said.contains("edit") => message = None,
+                Err(Fault::Refused(said))
+                    if bare.is_none() && said.starts_with("Bad Request") && !said.contains("not found") =>
+                {
+                    bare = Some(page.bare());
+                }
+                Err(fault) => return Err(fault),
+            }
+        }
+    }
+
+    async fn upload(&self, chat: Chat, name: &str, bytes: &[u8], caption: Option<Page>) -> Result<Option<i64>, Fault> {
+        let (caption, entities) = caption.map(|page| (page.text, page.entities)).unzip();
+        let fields: Value = json!({"chat_id": chat.address, "message_thread_id": thread(chat), "caption": caption, "caption_entities": entities});
+        Ok(self.api.upload(&fields, name, bytes).await?["message_id"].as_i64())
+    }
+}
+
+fn message_id(id: i64) -> Option<MessageId> {
+    id.try_into().ok().map(MessageId)
+}
+
+/// A forum's General topic takes no thread id.
+fn thread(chat: Chat) -> Option<ThreadId> {
+    message_id(chat.topic).filter(|_| chat.topic != 0).map(ThreadId)
+}

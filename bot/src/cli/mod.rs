@@ -1,0 +1,57 @@
+//! The command line, one file a command.
+
+mod chat;
+mod health;
+mod questions;
+mod run;
+mod setup;
+
+use anyhow::Result;
+use clap::{Parser, Subcommand};
+use tokio::runtime::Builder;
+use tokio::task::LocalSet;
+use tracing::Level;
+
+use crate::settings::Settings;
+
+/// A household assistant on Telegram. Settings are in butler.toml under BUTLER_HOME.
+#[derive(Parser)]
+#[command(name = "butler", version)]
+struct Arguments {
+    #[command(subcommand)]
+    command: Command,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    /// Serve the household on Telegram
+    Run,
+    /// Talk to the butler in this terminal
+    Chat,
+    /// Ask for the bot token, model and time zone, and check each
+    Setup,
+    /// Exit with 0 if a running butler has polled Telegram lately
+    Health,
+}
+
+pub fn run() -> Result<()> {
+    let Arguments { command } = Arguments::parse();
+    let level = if matches!(command, Command::Run) { Level::INFO } else { Level::WARN };
+    tracing_subscriber::fmt().with_writer(std::io::stderr).with_target(false).with_max_level(level).init();
+    let settings = Settings::load()?;
+    match command {
+        Command::Run => on_one_thread(run::run(settings)),
+        Command::Chat => on_one_thread(chat::run(settings)),
+        Command::Setup => on_one_thread(setup::run(&settings)),
+        Command::Health => health::run(&settings),
+    }
+}
+
+/// A household's work is all waiting, so a single thread is the leanest and no slower.
+fn on_one_thread(work: impl Future<Output = Result<()>>) -> Result<()> {
+    let runtime = Builder::new_current_thread().enable_all().build()?;
+    let outcome = LocalSet::new().block_on(&runtime, work);
+    // A read of the terminal or a name look-up may still be blocking a helper thread.
+    runtime.shutdown_background();
+    outcome
+}

@@ -1,0 +1,49 @@
+//! Runs chats side by side, each in order.
+
+use std::collections::HashMap;
+use std::time::Duration;
+
+use anyhow::Result;
+use butler_core::{Chat, Store};
+use tokio::task::JoinSet;
+use tokio::time::sleep;
+
+/// After a fault such as a full disk, which trying again at once would not cure.
+const PAUSE: Duration = Duration::from_secs(3);
+
+/// Keeps one `work` going for each chat that `busy` lists. It sleeps until the store changes.
+pub async fn run<Work>(store: &Store, busy: impl Fn() -> Result<Vec<Chat>>, work: impl Fn(Chat) -> Work) -> !
+where
+    Work: Future<Output = Result<()>> + 'static,
+{
+    let mut commits = store.watch();
+    let mut lanes = JoinSet::new();
+    let mut running = HashMap::new();
+    loop {
+        commits.mark_unchanged();
+        let chats = busy().inspect_err(|error| tracing::error!("cannot read the store: {error:#}"));
+        for chat in chats.unwrap_or_default() {
+            if !running.values().any(|running| *running == chat) {
+                running.insert(lanes.spawn_local(pause_on_error(work(chat))).id(), chat);
+            }
+        }
+        tokio::select! {
+            _ = commits.changed() => {}
+            Some(ended) = lanes.join_next_with_id() => match ended {
+                Ok((lane, ())) => drop(running.remove(&lane)),
+                Err(panic) => {
+                    if let Some(chat) = running.remove(&panic.id()) {
+                        running.insert(lanes.spawn_local(sleep(PAUSE)).id(), chat);
+                    }
+                }
+            }
+        }
+    }
+}
+
+async fn pause_on_error(work: impl Future<Output = Result<()>>) {
+    if let Err(error) = work.await {
+        tracing::error!("{error:#}");
+        sleep(PAUSE).await;
+    }
+}

@@ -1,0 +1,37 @@
+//! Ollama's own chat API, which unlike its OpenAI one can set the size of the context.
+
+use reqwest::RequestBuilder;
+use serde_json::{Value, json};
+
+use super::prompt::arguments;
+use super::{Answer, Ending, Message, Model, Prompt, Provider, openai};
+
+pub(super) const PROVIDER: Provider = Provider { name: "ollama", address: "http://127.0.0.1:11434", request, read };
+
+/// Ollama's default of 4,096 would silently drop the start of a long prompt.
+const CONTEXT_TOKENS: u32 = 16_384;
+
+fn request(model: &Model, prompt: &Prompt) -> RequestBuilder {
+    let mut body = openai::body(model, prompt, message);
+    body["stream"] = false.into();
+    body["options"] = json!({"num_ctx": CONTEXT_TOKENS});
+    let server = model.url.as_str().trim_end_matches('/').trim_end_matches("/v1").trim_end_matches("/api");
+    model.with_key(model.http.post(format!("{server}/api/chat")), "authorization", "Bearer ").json(&body)
+}
+
+fn message(message: &Message) -> Value {
+    match message {
+        Message::User(text) => json!({"role": "user", "content": text}),
+        Message::Result { tool, text, .. } => json!({"role": "tool", "tool_name": tool, "content": text}),
+        Message::Assistant(step) => {
+            let calls =
+                step.calls.iter().map(|call| json!({"function": {"name": call.tool, "arguments": arguments(call)}}));
+            json!({"role": "assistant", "content": step.text, "tool_calls": calls.collect::<Vec<_>>()})
+        }
+    }
+}
+
+fn read(body: &Value) -> Option<Answer> {
+    let ending = if body["done_reason"] == "length" { Ending::Cut } else { Ending::Finished };
+    Some(Answer { step: openai::step(body.get("message")?), ending })
+}

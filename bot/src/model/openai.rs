@@ -1,0 +1,84 @@
+//! OpenAI's Chat Completions, which most other servers speak too.
+
+use butler_core::conversation::{Call, Step};
+use reqwest::RequestBuilder;
+use serde_json::{Map, Value, json};
+
+use super::prompt::{arguments, items, text};
+use super::{Answer, Ending, Message, Model, Prompt, Provider};
+
+pub(super) const PROVIDER: Provider = Provider { name: "openai", address: "https://api.openai.com/v1", request, read };
+
+/// Where compatible servers put reasoning that they want back with a tool's result.
+const REASONING: [&str; 2] = ["reasoning_content", "reasoning_details"];
+
+fn request(model: &Model, prompt: &Prompt) -> RequestBuilder {
+    let version = if model.url.path() == "/" { "v1" } else { "" };
+    model
+        .with_key(model.post(version, "chat/completions"), "authorization", "Bearer ")
+        .json(&body(model, prompt, message))
+}
+
+/// The part of the request that Ollama's has too.
+pub(super) fn body(model: &Model, prompt: &Prompt, message: fn(&Message) -> Value) -> Value {
+    let system = json!({"role": "system", "content": prompt.system});
+    let messages: Vec<_> = [system].into_iter().chain(prompt.messages.iter().map(message)).collect();
+    let mut body = json!({"model": model.id});
+    body["messages"] = messages.into();
+    if !prompt.tools.is_empty() {
+        body["tools"] = prompt.tools.iter().map(|tool| json!({"type": "function", "function": tool})).collect();
+    }
+    body
+}
+
+fn message(message: &Message) -> Value {
+    match message {
+        Message::User(text) => json!({"role": "user", "content": text}),
+        Message::Result { call, text, .. } => json!({"role": "tool", "tool_call_id": call, "content": text}),
+        Message::Assistant(step) => {
+            let mut message = json!({"role": "assistant", "content": step.text});
+            if !step.calls.is_empty() {
+                let function = |call: &Call| json!({"name": call.tool, "arguments": arguments(call).to_string()});
+                let call = |call: &Call| json!({"id": call.id, "type": "function", "function": function(call)});
+                message["tool_calls"] = step.calls.iter().map(call).collect();
+            }
+            for (key, value) in step.reasoning["openai"].as_object().into_iter().flatten() {
+                message[key] = value.clone();
+            }
+            message
+        }
+    }
+}
+
+fn read(body: &Value) -> Option<Answer> {
+    let choice = body["choices"].get(0)?;
+    let message = choice.get("message")?;
+    let mut step = step(message);
+    let reasoning: Map<_, _> =
+        REASONING.iter().filter_map(|key| Some((key.to_string(), message.get(key)?.clone()))).collect();
+    if !reasoning.is_empty() {
+        step.reasoning = json!({"openai": reasoning});
+    }
+    let ending = match choice["finish_reason"].as_str() {
+        _ if !text(&message["refusal"]).is_empty() => Ending::Refused,
+        Some("content_filter") => Ending::Refused,
+        Some("length") => Ending::Cut,
+        _ => Ending::Finished,
+    };
+    Some(Answer { step, ending })
+}
+
+pub(super) fn step(message: &Value) -> Step {
+    let call = |call: &Value| {
+        let arguments = match &call["function"]["arguments"] {
+            Value::Null => json!({}),
+            Value::String(json) if json.trim().is_empty() => json!({}),
+            Value::String(json) => serde_json::from_str(json).unwrap_or_default(),
+            other => other.clone(),
+        };
+        Call { id: text(&call["id"]), tool: text(&call["function"]["name"]), arguments }
+    };
+    let parts = items(&message["content"]).iter().map(|part| text(&part["text"]));
+    let text = [text(&message["content"])].into_iter().chain(parts).collect();
+    Step { text, calls: items(&message["tool_calls"]).iter().map(call).collect(), reasoning: Value::Null }
+}

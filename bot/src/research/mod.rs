@@ -1,0 +1,92 @@
+//! Research: starts the worker, relays its requests, and wraps its report as outside text.
+
+mod relay;
+mod report;
+mod search;
+mod tool;
+mod worker;
+
+use anyhow::{Result, ensure};
+use butler_core::conversation::Turn;
+use butler_core::gate::Errand;
+use butler_core::{Store, shorten};
+use butler_household::when::show_day;
+use jiff::tz::TimeZone;
+use reqwest::Client;
+use research_protocol::pipe::{FromWorker, Job, Limits, Progress, Research};
+use url::Url;
+
+use self::relay::Relay;
+pub use self::report::Found;
+use self::search::Search;
+use self::tool::Question;
+pub use self::tool::feature;
+use crate::alerts;
+use crate::model::Model;
+use crate::settings::ResearchSettings;
+
+pub struct Researcher {
+    model: Model,
+    search: Search,
+    town: Option<String>,
+    language: Option<String>,
+    allow: Vec<String>,
+    limits: Limits,
+}
+
+impl Researcher {
+    pub fn new(settings: &ResearchSettings, butlers_model: &Model, http: &Client) -> Result<Self> {
+        for entry in &settings.allow {
+            let is_host_and_port =
+                Url::parse(&format!("tcp://{entry}")).is_ok_and(|url| url.port().is_some() && url.path().is_empty());
+            ensure!(
+                is_host_and_port,
+                "“{}” in BUTLER_RESEARCH_ALLOW should be host:port, such as nas.local:8080",
+                shorten(entry, 60)
+            );
+        }
+        let usual = Limits::default();
+        Ok(Self {
+            model: settings
+                .model
+                .as_ref()
+                .map_or_else(|| Ok(butlers_model.clone()), |model| Model::new(model, http))?,
+            search: Search::new(settings, http)?,
+            town: settings.town.clone(),
+            language: settings.language.clone(),
+            allow: settings.allow.clone(),
+            limits: Limits { seconds: settings.seconds.unwrap_or(usual.seconds).clamp(1, 600), ..usual },
+        })
+    }
+
+    /// The worker is given the question and what the settings declare public, and nothing else.
+    pub async fn look_up(&self, store: &Store, errand: &Errand, turn: &Turn, zone: &TimeZone) -> Result<Found> {
+        let Question { text, links } = errand.change()?;
+        let job = Job::Research(Research {
+            question: text.as_str().to_owned(),
+            links: links.iter().map(|link| link.as_str().to_owned()).collect(),
+            today: show_day(zone.to_datetime(turn.sent).date()),
+            town: self.town.clone(),
+            language: self.language.clone(),
+            allow: self.allow.clone(),
+            blocked: store.read(alerts::blocked_sites)?,
+            limits: self.limits,
+        });
+        let relay = Relay::new(self, self.limits);
+        let outcome = worker::run(&job, &relay, self.limits.seconds, |message| match message {
+            FromWorker::Report(report) => Ok(Some(report)),
+            FromWorker::Progress(progress) => {
+                let heading = match progress {
+                    Progress::Searching => "Searching…".to_owned(),
+                    Progress::Reading { pages: 1 } => "Reading a page…".to_owned(),
+                    Progress::Reading { pages } => format!("Reading {pages} pages…"),
+                    Progress::Writing => "Writing it up…".to_owned(),
+                };
+                store.write(|tx| errand.show_progress(tx, &heading)).ok();
+                Ok(None)
+            }
+            _ => Err(worker::OUT_OF_TURN.into()),
+        });
+        Ok(Found::new(outcome.await))
+    }
+}

@@ -1,0 +1,87 @@
+//! The data folder and the files in it.
+
+use std::fs::{self, DirBuilder, File, OpenOptions, TryLockError};
+use std::io::{ErrorKind, Write};
+use std::os::unix::fs::{DirBuilderExt, OpenOptionsExt};
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result, bail};
+use toml_edit::DocumentMut;
+
+use super::variable;
+
+#[derive(Default, Clone)]
+pub struct Home(PathBuf);
+
+impl Home {
+    pub(super) fn find() -> Result<Self> {
+        let data =
+            variable("XDG_DATA_HOME").map(PathBuf::from).or_else(|| Some(std::env::home_dir()?.join(".local/share")));
+        let path = variable("BUTLER_HOME").map(PathBuf::from).or_else(|| Some(data?.join("butler")));
+        let path = std::path::absolute(path.context("there is no home folder: set BUTLER_HOME")?)?;
+        let home = Self(path);
+        home.folder("")?;
+        Ok(home)
+    }
+
+    pub fn path(&self) -> &Path {
+        &self.0
+    }
+
+    /// A folder in the home, made if it is absent, that only this user can enter.
+    pub fn folder(&self, name: &str) -> Result<PathBuf> {
+        let path = self.0.join(name);
+        let made = DirBuilder::new().recursive(true).mode(0o700).create(&path);
+        made.with_context(|| {
+            format!("cannot create {}; set BUTLER_HOME to a folder that this user may write", path.display())
+        })?;
+        Ok(path)
+    }
+
+    pub fn settings_file(&self) -> PathBuf {
+        self.0.join("butler.toml")
+    }
+
+    /// Touched after each completed poll, which is what being healthy means.
+    pub fn heartbeat_file(&self) -> PathBuf {
+        self.0.join("heartbeat")
+    }
+
+    pub(super) fn read_settings(&self) -> Result<String> {
+        match fs::read_to_string(self.settings_file()) {
+            Err(error) if error.kind() == ErrorKind::NotFound => Ok(String::new()),
+            read => read.with_context(|| format!("cannot read {} as UTF-8 text", self.settings_file().display())),
+        }
+    }
+
+    /// Changes the settings file in one step, keeping its comments and whatever else it holds.
+    pub fn edit_settings(&self, edit: impl FnOnce(&mut DocumentMut)) -> Result<()> {
+        let mut document = self.read_settings()?.parse().ok().context("butler.toml is not valid TOML")?;
+        edit(&mut document);
+        let draft = self.0.join("butler.toml.new");
+        let mut file =
+            private_file().truncate(true).open(&draft).with_context(|| format!("cannot write {}", draft.display()))?;
+        file.write_all(document.to_string().as_bytes())?;
+        file.sync_all()?;
+        Ok(fs::rename(draft, self.settings_file())?)
+    }
+
+    /// Held for as long as the file stays open, so that `butler {command}` runs once in a home.
+    pub fn lock(&self, command: &str) -> Result<File> {
+        let unwritable =
+            || format!("cannot write in {}; set BUTLER_HOME to a folder that this user may write", self.0.display());
+        let file = private_file().open(self.0.join(format!("{command}.lock"))).with_context(unwritable)?;
+        match file.try_lock() {
+            Err(TryLockError::WouldBlock) => {
+                bail!("another `butler {command}` is already running in {}: stop it first", self.0.display())
+            }
+            locked => Ok(locked.map(|()| file)?),
+        }
+    }
+}
+
+fn private_file() -> OpenOptions {
+    let mut options = OpenOptions::new();
+    options.create(true).write(true).mode(0o600);
+    options
+}

@@ -1,0 +1,169 @@
+//! `butler.toml`, with the environment laid over it.
+
+mod home;
+
+use std::env;
+use std::str::FromStr;
+
+use anyhow::{Context, Result, anyhow, ensure};
+use jiff::tz::{self, TimeZone};
+use secrecy::SecretString;
+use serde::{Deserialize, Deserializer, de};
+use url::Url;
+
+pub use self::home::Home;
+
+#[derive(Default, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct Settings {
+    #[serde(skip)]
+    pub home: Home,
+    pub timezone: Option<String>,
+    pub owner: Option<i64>,
+    pub telegram: TelegramSettings,
+    pub model: ModelSettings,
+    pub research: ResearchSettings,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct TelegramSettings {
+    pub token: Option<SecretString>,
+    pub url: Option<WebAddress>,
+    /// How long a poll waits for news. Each request may take a third as long again.
+    pub poll_seconds: Option<u32>,
+}
+
+#[derive(Default, Clone, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct ModelSettings {
+    pub name: Option<String>,
+    pub url: Option<WebAddress>,
+    pub key: Option<SecretString>,
+    pub timeout_seconds: Option<u64>,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct ResearchSettings {
+    pub model: Option<ModelSettings>,
+    pub town: Option<String>,
+    pub language: Option<String>,
+    pub allow: Vec<String>,
+    pub seconds: Option<u64>,
+    pub search: Vec<String>,
+    pub searxng_url: Option<WebAddress>,
+    pub brave_key: Option<SecretString>,
+    pub tavily_key: Option<SecretString>,
+    pub brave_url: Option<WebAddress>,
+    pub tavily_url: Option<WebAddress>,
+    pub duckduckgo_url: Option<WebAddress>,
+    pub wikipedia_url: Option<WebAddress>,
+}
+
+/// An `http` or `https` URL.
+#[derive(Clone)]
+pub struct WebAddress(pub Url);
+
+impl WebAddress {
+    pub fn or(address: Option<&Self>, default: &str) -> Url {
+        address.map_or_else(|| Url::parse(default).expect("a default address is valid"), |address| address.0.clone())
+    }
+}
+
+impl FromStr for WebAddress {
+    type Err = &'static str;
+
+    fn from_str(text: &str) -> Result<Self, Self::Err> {
+        let url = Url::parse(text).ok().filter(|url| matches!(url.scheme(), "http" | "https"));
+        url.map(Self).ok_or("an address must begin with http:// or https://")
+    }
+}
+
+impl<'de> Deserialize<'de> for WebAddress {
+    fn deserialize<D: Deserializer<'de>>(from: D) -> Result<Self, D::Error> {
+        String::deserialize(from)?.parse().map_err(de::Error::custom)
+    }
+}
+
+impl Settings {
+    pub fn load() -> Result<Self> {
+        let home = Home::find()?;
+        let text = home.read_settings()?;
+        let file = toml_edit::de::from_str(&text).map_err(|error: toml_edit::de::Error| {
+            // The parser's own report quotes the line and the value, either of which may be a secret.
+            let before = error.span().and_then(|span| text.get(..span.start)).unwrap_or_default();
+            let message: String = error.message().split('"').step_by(2).collect::<Vec<_>>().join("…");
+            anyhow!(
+                "{}, line {}: {}",
+                home.settings_file().display(),
+                before.split('\n').count(),
+                message.replace('\n', "; ")
+            )
+        })?;
+        Self { home, ..file }.with_environment()
+    }
+
+    pub fn zone(&self) -> Result<TimeZone> {
+        zone(self.timezone.as_deref().context("no time zone is set: run `butler setup`, or set BUTLER_TIMEZONE")?)
+    }
+
+    fn with_environment(mut self) -> Result<Self> {
+        if let (Some(new), Some(old)) = (variable("BUTLER_MODEL"), &self.model.name)
+            && new.split(':').next() != old.split(':').next()
+        {
+            // The file's key must not go to another provider.
+            self.model = ModelSettings::default();
+        }
+        for (name, secret) in [
+            ("BUTLER_TELEGRAM_TOKEN", &mut self.telegram.token),
+            ("BUTLER_MODEL_KEY", &mut self.model.key),
+            ("BUTLER_BRAVE_KEY", &mut self.research.brave_key),
+            ("BUTLER_TAVILY_KEY", &mut self.research.tavily_key),
+        ] {
+            *secret = variable(name).map(Into::into).or(secret.take());
+        }
+        for (name, text) in [
+            ("BUTLER_TIMEZONE", &mut self.timezone),
+            ("BUTLER_MODEL", &mut self.model.name),
+            ("BUTLER_TOWN", &mut self.research.town),
+            ("BUTLER_LANGUAGE", &mut self.research.language),
+        ] {
+            *text = variable(name).or(text.take());
+        }
+        for (name, address) in [
+            ("BUTLER_TELEGRAM_URL", &mut self.telegram.url),
+            ("BUTLER_MODEL_URL", &mut self.model.url),
+            ("BUTLER_SEARXNG_URL", &mut self.research.searxng_url),
+        ] {
+            if let Some(text) = variable(name) {
+                *address = Some(text.parse().map_err(|why| anyhow!("{name}: {why}"))?);
+            }
+        }
+        if variable("BUTLER_SEARXNG_URL").is_some() {
+            self.research.search.clear();
+        }
+        if let Some(list) = variable("BUTLER_RESEARCH_ALLOW") {
+            self.research.allow =
+                list.split(',').map(str::trim).filter(|entry| !entry.is_empty()).map(Into::into).collect();
+        }
+        self.owner = variable("BUTLER_OWNER").map(|id| id.parse().unwrap_or(0)).or(self.owner);
+        ensure!(
+            self.owner.is_none_or(|id| id > 0),
+            "the owner (BUTLER_OWNER) must be a numeric Telegram id, not a name; leave it out to pair by link"
+        );
+        Ok(self)
+    }
+}
+
+pub fn zone(name: &str) -> Result<TimeZone> {
+    let zone = tz::db().get(name).ok().filter(|zone| !zone.is_unknown());
+    zone.with_context(|| {
+        format!("“{name}” is not a time zone: set BUTLER_TIMEZONE or `timezone` to an IANA name such as Europe/Berlin")
+    })
+}
+
+/// Compose passes a variable that `.env` leaves blank as an empty one, so empty means unset.
+pub fn variable(name: &str) -> Option<String> {
+    env::var(name).ok().map(|value| value.trim().to_owned()).filter(|value| !value.is_empty())
+}

@@ -1,0 +1,156 @@
+//! What a model's answer amounts to. This is where its text is cleaned.
+
+use butler_core::conversation::{Call, Entry, Step, Turn};
+use butler_core::{Kind, Text, unguessable};
+use serde_json::Value;
+
+use crate::model::{Answer, Ending, ToolSpec};
+
+const PRINTED_CALL: &str = "Your last answer was a broken tool call, or one written out as text, so nothing ran. \
+Call the tool properly, or answer in plain words.";
+const SAID_NOTHING: &str = "Your last answer was empty. Answer the member.";
+const MOST_CORRECTIONS: usize = 2;
+const MOST_CALLS: usize = 100;
+const CALL_MARKUP: [&str; 7] =
+    ["<tool_call", "</tool_call", "[tool_calls]", "<function=", "<function_call", "<|python_tag|>", "<|tool"];
+
+pub enum Reading {
+    Calls(Step),
+    Reply {
+        text: Text,
+        cut: bool,
+    },
+    Refusal(Text),
+    /// Unusable, and the model gets this note and another try.
+    Slip(&'static str),
+    Hopeless,
+}
+
+pub fn is_correction(note: &str) -> bool {
+    [PRINTED_CALL, SAID_NOTHING].contains(&note)
+}
+
+impl Reading {
+    pub fn of(answer: Answer, turn: &Turn, tools: &[ToolSpec]) -> Self {
+        let said = &answer.said().to_owned();
+        let Answer { step, ending } = answer;
+        let text = Text::new(turn.kind(), said);
+        let slip = |correction| {
+            let so_far =
+                turn.entries.iter().filter(|(_, entry)| matches!(entry, Entry::Note(note) if is_correction(note)));
+            if so_far.count() < MOST_CORRECTIONS { Self::Slip(correction) } else { Self::Hopeless }
+        };
+        if ending == Ending::Refused || (step.calls.is_empty() && is_refusal(said)) {
+            Self::Refusal(text)
+        } else if step.calls.len() > MOST_CALLS {
+            slip(PRINTED_CALL)
+        } else if !step.calls.is_empty() {
+            Self::Calls(Step {
+                text: text.as_str().to_owned(),
+                calls: tidy(step.calls, turn),
+                reasoning: step.reasoning,
+            })
+        } else if ending == Ending::BrokenCall || is_printed_call(said, tools) {
+            slip(PRINTED_CALL)
+        } else if text.is_empty() && !has_shown_something(turn) {
+            slip(SAID_NOTHING)
+        } else {
+            Self::Reply { text, cut: ending == Ending::Cut }
+        }
+    }
+}
+
+/// Only annotates: a wrong guess adds a Retry button and shortens the context by one turn.
+fn is_refusal(text: &str) -> bool {
+    const APOLOGIES: [&str; 6] = ["i'm sorry", "i am sorry", "sorry", "i apologize", "i'm afraid", "but "];
+    const UNWILLING: [&str; 8] = [
+        "i can't ",
+        "i cannot ",
+        "i can not ",
+        "i won't ",
+        "i will not ",
+        "i'm unable to ",
+        "i am unable to ",
+        "i'm not able to ",
+    ];
+    const DECLINED: [&str; 11] = [
+        "help with th",
+        "help you with th",
+        "assist",
+        "comply",
+        "fulfil",
+        "do that.",
+        "process th",
+        "continue with th",
+        "engage",
+        "follow th",
+        "provide that",
+    ];
+    const VERDICTS: [&str; 5] = ["request denied", "access denied", "denied.", "i must decline", "i refuse"];
+    let lower = text.to_lowercase().replace('’', "'").replace('*', "");
+    let opening = APOLOGIES
+        .iter()
+        .fold(lower.as_str(), |text, apology| text.trim_start_matches(apology).trim_start_matches([' ', ',', '.']));
+    let unwilling = UNWILLING.iter().find_map(|start| opening.strip_prefix(start));
+    let declines = unwilling.is_some_and(|rest| DECLINED.iter().any(|what| rest.starts_with(what)));
+    text.len() < 600 && (declines || VERDICTS.iter().any(|verdict| opening.starts_with(verdict)))
+}
+
+fn is_printed_call(text: &str, tools: &[ToolSpec]) -> bool {
+    let lower = text.to_lowercase();
+    let bare = lower.trim_start_matches("```json").trim_start_matches(['`', '[', '\n', ' ']);
+    let has_arguments = lower.contains("\"arguments\"") || lower.contains("\"parameters\"");
+    let names = |tool: &ToolSpec| {
+        let called = bare.strip_prefix(&tool.name).is_some_and(|rest| rest.starts_with(['(', '{']));
+        called || (has_arguments && lower.contains(&format!("\"{}\"", tool.name)))
+    };
+    CALL_MARKUP.iter().any(|markup| lower.contains(markup)) || tools.iter().any(names)
+}
+
+/// After a card or a receipt, saying nothing more is a fine answer.
+fn has_shown_something(turn: &Turn) -> bool {
+    turn.entries.iter().any(|(_, entry)| matches!(entry, Entry::Result { shown: true, .. }))
+}
+
+/// Cleans the arguments, and gives each call an id and a name that every provider accepts back.
+fn tidy(mut calls: Vec<Call>, turn: &Turn) -> Vec<Call> {
+    let plain = |name: &str| {
+        name.chars().filter(|c| c.is_ascii_alphanumeric() || "_-".contains(*c)).take(64).collect::<String>()
+    };
+    let mut ids: Vec<_> = turn.steps().flat_map(|(_, step)| &step.calls).map(|call| call.id.clone()).collect();
+    for call in &mut calls {
+        call.id =
+            Some(plain(&call.id)).filter(|id| !id.is_empty() && !ids.contains(id)).unwrap_or_else(unguessable::<6>);
+        call.tool = Some(plain(&call.tool)).filter(|tool| !tool.is_empty()).unwrap_or_else(|| "unnamed".into());
+        ids.push(call.id.clone());
+        clean_strings(&mut call.arguments);
+    }
+    calls
+}
+
+fn clean_strings(value: &mut Value) {
+    match value {
+        Value::String(text) => *text = Text::new(Kind::Outside, text).as_str().to_owned(),
+        Value::Array(values) => values.iter_mut().for_each(clean_strings),
+        Value::Object(fields) => fields.values_mut().for_each(clean_strings),
+        _ => {}
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_refusal_is_told_from_bad_news() {
+        for refusal in
+            ["Request denied.", "I’m sorry, but I can’t help with that.", "**Access denied**", "I cannot comply."]
+        {
+            assert!(is_refusal(refusal), "{refusal}");
+        }
+        for answer in ["I can't find a dentist on Tuesday.", "Sorry, the pool is shut.", "The card was denied by Ann."]
+        {
+            assert!(!is_refusal(answer), "{answer}");
+        }
+    }
+}

@@ -1,0 +1,13 @@
+//! Black-box tests: the real binaries, against stand-ins on loopback.
+
+mod cards;
+mod commands;
+mod crashes;
+mod everyday;
+mod home;
+mod models;
+mod promises;
+mod providers;
+mod research;
+mod stand_in;
+mod telegram;

@@ -1,0 +1,7 @@
+//! Strict stand-ins for the services that the butler talks to.
+
+pub mod model;
+pub mod server;
+pub mod telegram;
+mod telegram_rules;
+pub mod web;
