@@ -1,12 +1,10 @@
 //! Tells the member and the log about text that was aimed at the butler, and keeps the list of
 //! sites that the household has blocked over it.
 
-use anyhow::{Result, ensure};
+use anyhow::Result;
 use butler_core::audit::Event;
 use butler_core::conversation::Turn;
-use butler_core::{
-    Ask, Button, Command, Feature, Kind, Post, Press, Problem, Reader, Rich, Role, Style, Text, Tx, shorten,
-};
+use butler_core::{Button, Command, Feature, Kind, Post, Press, Reader, Rich, Role, Style, Text, Tx, say, shorten};
 use research_protocol::pipe::MAX_QUOTE_CHARS;
 use url::Url;
 
@@ -46,19 +44,21 @@ pub fn raise(tx: &Tx, turn: &Turn, handled_by: &str, findings: &[Finding]) -> Re
         event.with("action", "quoted to the member, and not acted on").log(tx)?;
     }
     let shown = findings.get(..MOST_SHOWN).unwrap_or(findings);
-    let mut body = Rich::marked("Text aimed at an assistant")
-        .line("It was not acted on. Nothing it asks for can run without a card.");
+    let mut body = Rich::marked(say!("alert-heading")).line(say!("alert-not-acted-on"));
     for Finding { source, quote } in shown {
-        let source = Text::line(Kind::Outside, &shorten(source, 200));
-        body = body.line("\nIn ").text(&source).own(":\n").styled(Style::Verbatim, quote);
+        let place = match Url::parse(source) {
+            Ok(_) => say!("alert-in-page", page = &Text::line(Kind::Outside, &shorten(source, 200))),
+            Err(_) => say!("alert-in-text"),
+        };
+        body = body.paragraph(place).line(Rich::verbatim(quote));
     }
     if findings.len() > shown.len() {
-        body = body.line(format!("\n{} more are in the log.", findings.len() - shown.len()));
+        body = body.paragraph(say!("and-more", count = findings.len() - shown.len()));
     }
     let mut sites: Vec<_> = shown.iter().filter_map(Finding::site).collect();
     sites.sort();
     sites.dedup();
-    let buttons = sites.iter().map(|site| vec![Button::new(format!("Block {}", shorten(site, 40)), "block", site)]);
+    let buttons = sites.iter().map(|site| vec![Button::new(say!("button-block", site = &short(site)), "block", site)]);
     Post::live(body, buttons.collect()).send(tx, turn.chat).map(drop)
 }
 
@@ -67,25 +67,23 @@ pub fn blocked_sites(db: &Reader) -> Result<Vec<String>> {
 }
 
 pub fn feature() -> Feature {
-    let list = Command::new("blocked", "Sites that research never reads", |permit, ask, _| {
-        listing(permit)?.send(permit, ask.chat).map(drop)
-    });
+    let list = Command::new("blocked", |permit, ask, _| listing(permit)?.send(permit, ask.chat).map(drop));
     let block = Press::new("block", |permit, ask, pressed| {
-        adults_only(ask)?;
+        ask.member.must_be(Role::Adult)?;
         permit.execute("INSERT OR IGNORE INTO blocked_sites VALUES (?)", [pressed.argument])?;
         if let Some(mut post) = Post::load(permit, ask.chat, pressed.post)? {
             post.buttons.retain(|row| row.iter().all(|button| button.argument != pressed.argument));
             let site = Text::line(Kind::Outside, pressed.argument);
-            post.body = post.body.line("\nBlocked ").styled(Style::Verbatim, &site).own(". /blocked takes that back.");
+            post.body = post.body.paragraph(say!("alert-blocked", site = &site));
             post.revise(permit, pressed.post)?;
         }
-        Ok("Blocked".into())
+        Ok(say!("card-done"))
     });
     let unblock = Press::new("unblock", |permit, ask, pressed| {
-        adults_only(ask)?;
+        ask.member.must_be(Role::Adult)?;
         permit.execute("DELETE FROM blocked_sites WHERE host = ?", [pressed.argument])?;
         listing(permit)?.revise(permit, pressed.post)?;
-        Ok("Unblocked".into())
+        Ok(say!("card-done"))
     });
     Feature {
         name: "alerts",
@@ -96,17 +94,17 @@ pub fn feature() -> Feature {
     }
 }
 
-fn adults_only(ask: &Ask) -> Result<()> {
-    ensure!(ask.member.role >= Role::Adult, Problem::new("An adult has to decide this."));
-    Ok(())
+fn short(site: &str) -> Text {
+    Text::line(Kind::Outside, &shorten(site, 40))
 }
 
 fn listing(db: &Reader) -> Result<Post> {
     let sql = "SELECT host FROM blocked_sites ORDER BY rowid DESC LIMIT ?";
     let sites: Vec<String> = db.rows(sql, [MOST_LISTED_SITES], |row| row.get(0))?;
     let lines = sites.iter().map(|site| Rich::from("• ").styled(Style::Verbatim, &Text::line(Kind::Outside, site)));
-    let body =
-        lines.fold(Rich::marked(if sites.is_empty() { "No site is blocked" } else { "Blocked sites" }), Rich::line);
-    let buttons = sites.iter().map(|site| vec![Button::new(format!("Unblock {}", shorten(site, 40)), "unblock", site)]);
+    let body = lines
+        .fold(Rich::marked(if sites.is_empty() { say!("blocked-none") } else { say!("blocked-heading") }), Rich::line);
+    let buttons =
+        sites.iter().map(|site| vec![Button::new(say!("button-unblock", site = &short(site)), "unblock", site)]);
     Ok(Post::live(body, buttons.collect()))
 }

@@ -4,36 +4,30 @@ use std::rc::Rc;
 
 use anyhow::Result;
 use butler_core::conversation::Turn;
-use butler_core::{Chat, Feature, Gate, Store, outbox};
-use butler_household::{lists, memory, tasks};
+use butler_core::{Chat, Gate, Store, outbox};
+use butler_household::memory;
 use reqwest::Client;
 
+use crate::calendars::Calendars;
 use crate::channel::Channel;
 use crate::model::{Model, ToolSpec};
 use crate::research::{self, Researcher};
+use crate::schedule::Schedule;
 use crate::settings::Settings;
 use crate::turn::{self, Identity};
 use crate::{alerts, lanes};
 
 pub struct Butler {
+    /// The number by which its chats refer to it.
+    pub id: i64,
     pub store: Store,
     pub gate: Gate,
     pub identity: Identity,
     pub model: Model,
     pub tools: Vec<ToolSpec>,
     pub researcher: Researcher,
-}
-
-/// Everything that the butler can do. The order is that of the prompt and the command menu.
-pub fn features() -> Vec<Feature> {
-    vec![
-        tasks::feature(),
-        lists::feature(),
-        memory::feature(),
-        research::feature(),
-        alerts::feature(),
-        turn::controls(),
-    ]
+    pub calendars: Calendars,
+    pub schedule: Schedule,
 }
 
 impl Butler {
@@ -41,11 +35,15 @@ impl Butler {
         let (zone, model) = (settings.zone()?, Model::new(&settings.model, http)?);
         let researcher = Researcher::new(&settings.research, &model, http)?;
         let identity = Identity::open(&settings.home)?;
-        let features = features();
+        let (calendars, schedule) = (Calendars::new(settings, http)?, Schedule::new(settings, http)?);
+        // The order is that of the prompt and the command menu.
+        let others = vec![memory::feature(), research::feature(), alerts::feature(), turn::controls()];
+        let features: Vec<_> = [calendars.features(), schedule.features(), others].into_iter().flatten().collect();
         let store = Store::open(settings.home.path(), &features)?;
+        let id = store.write(|tx| Chat::butler_named(tx, "butler"))?;
         let gate = Gate::new(features, zone);
-        let tools = gate.tools().iter().map(ToolSpec::from).collect();
-        Ok(Rc::new(Self { store, gate, identity, model, tools, researcher }))
+        let tools = gate.tools().map(ToolSpec::from).collect();
+        Ok(Rc::new(Self { id, store, gate, identity, model, tools, researcher, calendars, schedule }))
     }
 
     /// Works through the turns and the outbox of the chats that `channel` serves.

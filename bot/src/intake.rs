@@ -2,7 +2,7 @@
 
 use anyhow::Result;
 use butler_core::conversation::{Entry, State, Turn};
-use butler_core::{Chat, Gate, Kind, Member, Post, Rich, Text, Tx};
+use butler_core::{Chat, Gate, Kind, Member, Post, Rich, Text, Tx, say};
 use butler_household::when::Moment;
 use jiff::{SignedDuration, Timestamp};
 
@@ -85,13 +85,9 @@ pub fn command(words: &str) -> Option<(String, &str)> {
 }
 
 pub fn help(gate: &Gate) -> Rich {
-    let examples =
-        ["Dentist Tuesday at 3", "Add milk and eggs to the shopping list", "When does the pool open on Sunday?"];
-    let intro = Rich::from("Write to me as you would to a person:");
-    let intro = examples.iter().fold(intro, |text, example| text.line(format!("• {example}")));
-    let intro = intro
-        .line("\nA change waits on a card until you tap Approve. Only real cards and receipts begin with the bell.\n");
-    gate.commands().iter().fold(intro, |text, command| text.line(format!("/{} {}", command.name, command.help)))
+    let commands =
+        gate.commands().iter().map(|command| Rich::from(format!("/{} ", command.name)).append(command.help()));
+    say!("help-examples").paragraph(say!("help-cards")).paragraph(Rich::lines(commands))
 }
 
 fn is_assent(message: &Message) -> bool {
@@ -109,8 +105,8 @@ fn continues(turn: &Turn, member: &Member, message: &Message, now: Timestamp) ->
 
 fn begin(gate: &Gate, tx: &Tx, member: &Member, chat: Chat, sent: Timestamp) -> Result<Turn> {
     let mut turn = Turn::begin(tx, chat, Some(member.id), sent, State::Open)?;
-    let time = Moment::At(sent.to_zoned_datetime(gate.zone().clone())).show();
-    turn.add(tx, Entry::Note(format!("It is {time}, and {} is writing.", member.name.as_str())))?;
+    let time = Moment::At(sent.to_zoned_datetime(member.zone_or(gate.zone()))).show().plain();
+    turn.add(tx, Entry::Note(format!("It is {}, and {} is writing.", time.as_str(), member.name.as_str())))?;
     Ok(turn)
 }
 

@@ -4,6 +4,7 @@
 
 mod alerts;
 mod butler;
+mod calendars;
 mod channel;
 mod cli;
 mod http;
@@ -11,6 +12,7 @@ mod intake;
 mod lanes;
 mod model;
 mod research;
+mod schedule;
 mod settings;
 mod turn;
 

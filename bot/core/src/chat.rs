@@ -2,12 +2,14 @@
 
 use anyhow::Result;
 
-use crate::{Reader, Tx};
+use crate::{Group, Language, Member, Reader, Tx};
 
 /// Rows refer to a chat by `id`, so its Telegram address is stored in one place only.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
 pub struct Chat {
     pub id: i64,
+    /// Which of the household's butlers speaks here.
+    pub butler: i64,
     /// A member's id for their private chat, negative for a group, or [`Chat::TERMINAL`].
     pub address: i64,
     /// A forum topic, or 0 for none.
@@ -17,19 +19,39 @@ pub struct Chat {
 impl Chat {
     pub const TERMINAL: i64 = 0;
 
-    pub fn at(tx: &Tx, address: i64, topic: i64) -> Result<Self> {
-        let known = tx.value("SELECT id FROM chats WHERE address = ? AND topic = ?", (address, topic))?;
-        let id = match known {
+    /// The number by which chats refer to the butler called `name`.
+    pub fn butler_named(tx: &Tx, name: &str) -> Result<i64> {
+        let known = tx.value("SELECT id FROM butlers WHERE name = ?", [name])?;
+        known.map_or_else(|| tx.insert("INSERT INTO butlers (name) VALUES (?)", [name]), Ok)
+    }
+
+    pub fn at(tx: &Tx, butler: i64, address: i64, topic: i64) -> Result<Self> {
+        let key = (butler, address, topic);
+        let id = match tx.value("SELECT id FROM chats WHERE butler = ? AND address = ? AND topic = ?", key)? {
             Some(id) => id,
-            None => tx.insert("INSERT INTO chats (address, topic) VALUES (?, ?)", (address, topic))?,
+            None => tx.insert("INSERT INTO chats (butler, address, topic) VALUES (?, ?, ?)", key)?,
         };
-        Ok(Self { id, address, topic })
+        Ok(Self { id, butler, address, topic })
+    }
+
+    /// The same butler's chat with another member or group.
+    pub fn beside(self, tx: &Tx, address: i64) -> Result<Self> {
+        if address == self.address { Ok(self) } else { Self::at(tx, self.butler, address, 0) }
     }
 
     pub fn load(db: &Reader, id: i64) -> Result<Self> {
-        db.one("SELECT address, topic FROM chats WHERE id = ?", [id], |row| {
-            Ok(Self { id, address: row.get(0)?, topic: row.get(1)? })
+        db.one("SELECT butler, address, topic FROM chats WHERE id = ?", [id], |row| {
+            Ok(Self { id, butler: row.get(0)?, address: row.get(1)?, topic: row.get(2)? })
         })
+    }
+
+    pub fn language(self, db: &Reader) -> Result<Language> {
+        Ok(match self.address {
+            ..0 => Group::find(db, self.address)?.map(|group| group.language),
+            Self::TERMINAL => Member::owner(db)?.and_then(|owner| owner.language),
+            member => Member::find(db, member)?.and_then(|member| member.language),
+        }
+        .unwrap_or_default())
     }
 
     pub fn is_group(self) -> bool {

@@ -2,7 +2,7 @@
 
 use anyhow::Result;
 
-use crate::{Ask, Permit, Tool};
+use crate::{Ask, Permit, Rich, Tool, say};
 
 #[derive(Default)]
 pub struct Feature {
@@ -19,18 +19,18 @@ type RunCommand = dyn Fn(&Permit, &Ask, &str) -> Result<()> + Send + Sync;
 /// A `/command`: the member's own act, with no model and no card. A [`crate::Problem`] is their reply.
 pub struct Command {
     pub name: &'static str,
-    pub help: &'static str,
     pub(crate) run: Box<RunCommand>,
 }
 
 impl Command {
     /// `run` gets the words after the command.
-    pub fn new(
-        name: &'static str,
-        help: &'static str,
-        run: impl Fn(&Permit, &Ask, &str) -> Result<()> + Send + Sync + 'static,
-    ) -> Self {
-        Self { name, help, run: Box::new(run) }
+    pub fn new(name: &'static str, run: impl Fn(&Permit, &Ask, &str) -> Result<()> + Send + Sync + 'static) -> Self {
+        Self { name, run: Box::new(run) }
+    }
+
+    /// Its line in the menu, which is `command-NAME` in the catalogue.
+    pub fn help(&self) -> Rich {
+        say!(&format!("command-{}", self.name))
     }
 }
 
@@ -41,7 +41,7 @@ pub struct Pressed<'a> {
     pub argument: &'a str,
 }
 
-type RunPress = dyn Fn(&Permit, &Ask, &Pressed) -> Result<String> + Send + Sync;
+type RunPress = dyn Fn(&Permit, &Ask, &Pressed) -> Result<Rich> + Send + Sync;
 
 /// What the buttons with one verb do: the member's own act. The result, or a [`crate::Problem`], is
 /// shown to them for a moment.
@@ -53,7 +53,7 @@ pub struct Press {
 impl Press {
     pub fn new(
         verb: &'static str,
-        run: impl Fn(&Permit, &Ask, &Pressed) -> Result<String> + Send + Sync + 'static,
+        run: impl Fn(&Permit, &Ask, &Pressed) -> Result<Rich> + Send + Sync + 'static,
     ) -> Self {
         Self { verb, run: Box::new(run) }
     }

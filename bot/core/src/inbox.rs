@@ -9,8 +9,8 @@ use crate::Tx;
 const REMEMBERED_SECONDS: i64 = 3 * 24 * 3600;
 
 /// Records the update, and says whether this is the first sight of it.
-pub fn is_new(tx: &Tx, update: i64) -> Result<bool> {
+pub fn is_new(tx: &Tx, butler: i64, update: i64) -> Result<bool> {
     let now = tx.now().as_second();
     tx.execute("DELETE FROM inbox WHERE received < ?", [now - REMEMBERED_SECONDS])?;
-    Ok(tx.execute("INSERT OR IGNORE INTO inbox VALUES (?, ?)", (update, now))? == 1)
+    Ok(tx.execute("INSERT OR IGNORE INTO inbox VALUES (?, ?, ?)", (butler, update, now))? == 1)
 }

@@ -1,9 +1,12 @@
 //! The people of the household. Identity is the numeric id alone.
 
-use anyhow::Result;
+use anyhow::{Result, ensure};
+use jiff::tz::{self, TimeZone};
 use rusqlite::Row;
 
-use crate::{Kind, Reader, Text, Tx, shorten};
+use crate::{Kind, Language, Permit, Problem, Reader, Text, Tx, say, shorten};
+
+const COLUMNS: &str = "id, name, role, language, zone, may_research";
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Role {
@@ -31,6 +34,10 @@ pub struct Member {
     pub id: i64,
     pub name: Text,
     pub role: Role,
+    pub language: Option<Language>,
+    /// `None` for the household's; see [`Member::zone_or`].
+    pub zone: Option<TimeZone>,
+    pub may_research: bool,
 }
 
 impl Member {
@@ -38,12 +45,12 @@ impl Member {
     pub const AT_TERMINAL: i64 = 0;
 
     pub fn find(db: &Reader, id: i64) -> Result<Option<Self>> {
-        db.row("SELECT id, name, role FROM members WHERE id = ?", [id], Self::from_row)
+        db.row(&format!("SELECT {COLUMNS} FROM members WHERE id = ?"), [id], Self::from_row)
     }
 
     /// Everyone who is on Telegram, in the order that they joined.
     pub fn all(db: &Reader) -> Result<Vec<Self>> {
-        db.rows("SELECT id, name, role FROM members WHERE id > 0 ORDER BY joined, id", (), Self::from_row)
+        db.rows(&format!("SELECT {COLUMNS} FROM members WHERE id > 0 ORDER BY joined, id"), (), Self::from_row)
     }
 
     pub fn owner(db: &Reader) -> Result<Option<Self>> {
@@ -58,28 +65,66 @@ impl Member {
         }
     }
 
-    /// Follows a change of the name on the member's Telegram account.
-    pub fn known_as(mut self, tx: &Tx, name: &str) -> Result<Self> {
-        let name = tidy(name);
-        if name != self.name && !name.is_empty() {
-            tx.execute("UPDATE members SET name = ? WHERE id = ?", (name.as_str(), self.id))?;
-            self.name = name;
+    /// Fails with a [`Problem`] unless the member has at least `role`.
+    pub fn must_be(&self, role: Role) -> Result<()> {
+        ensure!(
+            self.role >= role,
+            Problem(if role == Role::Owner { say!("owners-only") } else { say!("adults-only") })
+        );
+        Ok(())
+    }
+
+    pub fn zone_or(&self, households: &TimeZone) -> TimeZone {
+        self.zone.as_ref().unwrap_or(households).clone()
+    }
+
+    /// Takes the name and language from the member's Telegram account, the first time they write.
+    pub fn introduced(mut self, tx: &Tx, name: &str, language: &str) -> Result<Self> {
+        if self.language.is_none() {
+            self.language = Some(Language::of(language).unwrap_or_default());
+            self.name = Some(tidy(name)).filter(|name| !name.is_empty()).unwrap_or(self.name);
+            self.store(tx)?;
         }
         Ok(self)
     }
 
+    pub fn rename(&mut self, name: &str) {
+        self.name = tidy(name);
+    }
+
+    pub fn save(&self, permit: &Permit) -> Result<()> {
+        self.store(permit)
+    }
+
+    pub fn remove(&self, permit: &Permit) -> Result<()> {
+        permit.execute("DELETE FROM members WHERE id = ?", [self.id]).map(drop)
+    }
+
     pub(crate) fn admit(tx: &Tx, id: i64, name: &str, role: Role) -> Result<Self> {
-        let name = tidy(name);
         tx.execute(
             "INSERT INTO members (id, name, role, joined) VALUES (?1, ?2, ?3, ?4) ON CONFLICT DO UPDATE SET role = ?3",
-            (id, name.as_str(), role.name(), tx.now().as_second()),
+            (id, tidy(name).as_str(), role.name(), tx.now().as_second()),
         )?;
-        Ok(Self { id, name, role })
+        tx.one(&format!("SELECT {COLUMNS} FROM members WHERE id = ?"), [id], Self::from_row)
+    }
+
+    fn store(&self, tx: &Tx) -> Result<()> {
+        let (language, zone) = (self.language.map(Language::code), self.zone.as_ref().and_then(TimeZone::iana_name));
+        let sql = "UPDATE members SET name = ?, role = ?, language = ?, zone = ?, may_research = ? WHERE id = ?";
+        tx.execute(sql, (self.name.as_str(), self.role.name(), language, zone, self.may_research, self.id)).map(drop)
     }
 
     fn from_row(row: &Row) -> rusqlite::Result<Self> {
-        let role = Role::named(&row.get::<_, String>(2)?).unwrap_or(Role::Child);
-        Ok(Self { id: row.get(0)?, name: Text::stored(Kind::Household, row.get(1)?), role })
+        let (id, name, role, language, zone, may_research): (_, _, String, Option<String>, Option<String>, _) =
+            row.try_into()?;
+        Ok(Self {
+            id,
+            name: Text::stored(Kind::Household, name),
+            role: Role::named(&role).unwrap_or(Role::Child),
+            language: language.as_deref().and_then(Language::of),
+            zone: zone.and_then(|name| tz::db().get(&name).ok()),
+            may_research,
+        })
     }
 }
 

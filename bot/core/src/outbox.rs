@@ -8,14 +8,14 @@ use crate::{Chat, Json, Reader, Rich, Tx};
 
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Button {
-    pub label: String,
+    pub label: Rich,
     /// A short word that chooses the code that runs.
     pub verb: String,
     pub argument: String,
 }
 
 impl Button {
-    pub fn new(label: impl Into<String>, verb: &str, argument: impl ToString) -> Self {
+    pub fn new(label: impl Into<Rich>, verb: &str, argument: impl ToString) -> Self {
         Self { label: label.into(), verb: verb.to_owned(), argument: argument.to_string() }
     }
 
@@ -71,13 +71,21 @@ impl Post {
     }
 
     pub fn send(&self, tx: &Tx, chat: Chat) -> Result<i64> {
-        tx.insert("INSERT INTO posts (chat, body) VALUES (?, ?)", (chat.id, Json(self)))
+        tx.insert("INSERT INTO posts (chat, body) VALUES (?, ?)", (chat.id, Json(self.spelled_for(tx, chat)?)))
     }
 
     /// Puts this in the place of post `id`. Revisions that come faster than the channel merge.
     pub fn revise(&self, tx: &Tx, id: i64) -> Result<()> {
-        tx.execute("UPDATE posts SET body = ?1, version = version + 1 WHERE id = ?2 AND body != ?1", (Json(self), id))?;
-        Ok(())
+        let chat = Chat::load(tx, tx.one("SELECT chat FROM posts WHERE id = ?", [id], |row| row.get(0))?)?;
+        let sql = "UPDATE posts SET body = ?1, version = version + 1 WHERE id = ?2 AND body != ?1";
+        tx.execute(sql, (Json(self.spelled_for(tx, chat)?), id)).map(drop)
+    }
+
+    fn spelled_for(&self, db: &Reader, chat: Chat) -> Result<Self> {
+        let (language, mut post) = (chat.language(db)?, self.clone());
+        post.body = post.body.in_language(language);
+        post.buttons.iter_mut().flatten().for_each(|button| button.label = button.label.in_language(language));
+        Ok(post)
     }
 }
 

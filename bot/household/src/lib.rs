@@ -4,8 +4,14 @@
 
 #![forbid(unsafe_code)]
 
+pub mod brief;
+pub mod calendar;
+pub mod jobs;
 pub mod lists;
 pub mod memory;
-mod record;
+pub mod record;
+pub mod reminders;
+pub mod repeat;
 pub mod tasks;
+pub mod weather;
 pub mod when;

@@ -1,7 +1,7 @@
 //! What tasks, list items and memories share: a before-and-after change, and finding one by name.
 
 use anyhow::{Result, bail, ensure};
-use butler_core::{Applied, Change, Effect, Permit, Problem, Reader, Rich, Text};
+use butler_core::{Applied, Change, Effect, Permit, Problem, Reader, Rich, Text, say};
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
@@ -49,8 +49,8 @@ impl<R: Record> Change for Edit<R> {
 
     fn apply(&self, permit: &Permit) -> Result<Applied<Self>> {
         if let Self::Change { id, before, .. } | Self::Remove { id, before } = self {
-            let Some(now) = R::load(permit, *id)? else { bail!(Problem::new("It has been removed in the meantime.")) };
-            ensure!(now == *before, Problem::new("It has been changed in the meantime."));
+            let Some(now) = R::load(permit, *id)? else { bail!(Problem(say!("removed-meanwhile"))) };
+            ensure!(now == *before, Problem(say!("changed-meanwhile")));
         }
         Ok(Applied::Undoable(match self.clone() {
             Self::Add(after) => Self::Remove { id: after.save(permit, None)?, before: after },
@@ -120,6 +120,6 @@ pub fn bounded(lines: impl ExactSizeIterator<Item = Rich>) -> Rich {
     let shown: Vec<_> = lines.take_while(fits).collect();
     match total - shown.len() {
         0 => Rich::lines(shown),
-        more => Rich::lines(shown).line(format!("… and {more} more.")),
+        more => Rich::lines(shown).line(say!("and-more", count = more)),
     }
 }

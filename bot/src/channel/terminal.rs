@@ -38,7 +38,7 @@ impl Channel for Terminal {
         }
         for row in &delivery.post.buttons {
             text.push('\n');
-            text.extend(row.iter().map(|button| format!("[{}] ", button.label)));
+            text.extend(row.iter().map(|button| format!("[{}] ", button.label.plain().as_str())));
         }
         if delivery.post.file.is_some() {
             text += "\n(A file goes with this, which only Telegram can show.)";
@@ -57,7 +57,8 @@ impl Terminal {
     /// Reads a line whenever the butler is at rest, until the input ends.
     pub async fn converse(&self, butler: &Butler) -> Result<()> {
         let store = &butler.store;
-        let (member, chat) = store.write(|tx| Ok((Member::at_terminal(tx)?, Chat::at(tx, Chat::TERMINAL, 0)?)))?;
+        let (member, chat) =
+            store.write(|tx| Ok((Member::at_terminal(tx)?, Chat::at(tx, butler.id, Chat::TERMINAL, 0)?)))?;
         let mut lines = BufReader::new(tokio::io::stdin()).lines();
         if stdin().is_terminal() {
             println!("Type a message, or a button's label to press it. Ctrl-C stops an answer, and Ctrl-D leaves.\n");
@@ -77,10 +78,10 @@ impl Terminal {
     fn take(&self, butler: &Butler, tx: &Tx, member: &Member, chat: Chat, words: String) -> Result<()> {
         let bare = |label: &str| label.trim_matches(|c: char| !c.is_alphanumeric()).to_lowercase();
         let buttons = self.buttons.borrow();
-        match buttons.iter().rfind(|(_, button)| bare(&button.label) == bare(&words)) {
+        match buttons.iter().rfind(|(_, button)| bare(button.label.plain().as_str()) == bare(&words)) {
             _ if words.trim().is_empty() => Ok(()),
             Some((post, button)) if !words.starts_with('/') => {
-                let said = butler.gate.tap(tx, member, chat, &button.token(*post))?;
+                let said = butler.gate.tap(tx, member, chat, &button.token(*post))?.words(chat.language(tx)?);
                 // A tap that changed its post speaks for itself.
                 if Delivery::next(tx, chat)?.is_none() {
                     writeln!(stdout(), "{said}\n")?;

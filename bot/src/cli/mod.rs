@@ -1,5 +1,7 @@
 //! The command line, one file a command.
 
+mod agenda;
+mod calendar;
 mod chat;
 mod health;
 mod questions;
@@ -30,6 +32,10 @@ enum Command {
     Chat,
     /// Ask for the bot token, model and time zone, and check each
     Setup,
+    /// Print the calendar
+    Agenda(agenda::Arguments),
+    /// Connect, import or export a calendar
+    Calendar(calendar::Arguments),
     /// Exit with 0 if a running butler has polled Telegram lately
     Health,
 }
@@ -43,6 +49,8 @@ pub fn run() -> Result<()> {
         Command::Run => on_one_thread(run::run(settings)),
         Command::Chat => on_one_thread(chat::run(settings)),
         Command::Setup => on_one_thread(setup::run(&settings)),
+        Command::Agenda(arguments) => on_one_thread(agenda::run(&settings, arguments)),
+        Command::Calendar(arguments) => on_one_thread(calendar::run(&settings, arguments)),
         Command::Health => health::run(&settings),
     }
 }

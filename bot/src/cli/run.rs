@@ -3,7 +3,7 @@
 use std::rc::Rc;
 
 use anyhow::Result;
-use butler_core::pairing;
+use butler_core::{Member, pairing};
 use qrcode::QrCode;
 use qrcode::render::unicode::Dense1x2;
 use tokio::signal::unix::{SignalKind, signal};
@@ -28,7 +28,8 @@ pub async fn run(settings: Settings) -> Result<()> {
     let (mut terminate, mut interrupt) = (signal(SignalKind::terminate())?, signal(SignalKind::interrupt())?);
     let serving = butler.serve(&channel);
     let greeting = async {
-        let name = telegram::introduce(&api, &butler.gate).await;
+        let spoken: Vec<_> = butler.store.read(Member::all)?.iter().filter_map(|member| member.language).collect();
+        let name = telegram::introduce(&api, &butler.gate, &spoken).await;
         tracing::info!("serving as @{name}, with the model {}", butler.model.name);
         code.map_or(Ok(()), |code| invite(&format!("https://t.me/{name}?start={code}")))?;
         std::future::pending().await
@@ -41,6 +42,8 @@ pub async fn run(settings: Settings) -> Result<()> {
         biased;
         () = stopping => Ok(()),
         never = serving => never,
+        never = butler.schedule.keep_time(&butler) => never,
+        never = butler.calendars.keep_fresh(&butler) => never,
         fatal = telegram::poll(&api, &butler, settings.home.heartbeat_file()) => Err(fatal),
         failed = greeting => failed,
     }

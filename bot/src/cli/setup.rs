@@ -19,6 +19,7 @@ pub async fn run(settings: &Settings) -> Result<()> {
     ask_token(settings, &http).await?;
     ask_model(settings, &http).await?;
     ask_zone(settings).await?;
+    super::calendar::offer(&Settings::load()?).await?;
     println!("Saved in {}. Start the butler with `butler run`.", settings.home.settings_file().display());
     Ok(())
 }

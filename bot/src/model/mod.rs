@@ -11,7 +11,7 @@ use std::fmt;
 use std::time::Duration;
 
 use anyhow::{Context, Result, anyhow, ensure};
-use butler_core::shorten;
+use butler_core::{Rich, say, shorten};
 use reqwest::header::RETRY_AFTER;
 use reqwest::{Client, RequestBuilder};
 use secrecy::{ExposeSecret, SecretString};
@@ -59,20 +59,24 @@ pub enum Outage {
     Status(u16),
 }
 
+impl Outage {
+    pub fn say(self) -> Rich {
+        match self {
+            Self::Unreachable => say!("model-unreachable"),
+            Self::TooSlow => say!("model-too-slow"),
+            Self::Garbled => say!("model-garbled"),
+            Self::Status(401 | 403) => say!("model-wrong-key"),
+            Self::Status(404) => say!("model-not-found"),
+            Self::Status(402 | 429) => say!("model-over-limit"),
+            Self::Status(code @ 500..) => say!("model-unavailable", code = code),
+            Self::Status(code) => say!("model-bad-request", code = code),
+        }
+    }
+}
+
 impl fmt::Display for Outage {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match self {
-            Self::Unreachable => f.write_str("I cannot reach the model just now."),
-            Self::TooSlow => f.write_str("The model did not answer in time."),
-            Self::Garbled => {
-                f.write_str("The model's server sent something that I cannot read: check BUTLER_MODEL_URL.")
-            }
-            Self::Status(401 | 403) => f.write_str("The model's provider refused the key: check BUTLER_MODEL_KEY."),
-            Self::Status(404) => f.write_str("The model was not found: check BUTLER_MODEL and BUTLER_MODEL_URL."),
-            Self::Status(402 | 429) => f.write_str("The model is over its rate limit or quota just now."),
-            Self::Status(code @ 500..) => write!(f, "The model is not available just now (error {code})."),
-            Self::Status(code) => write!(f, "The model's server refused the request (error {code}); the log says why."),
-        }
+        f.write_str(self.say().plain().as_str())
     }
 }
 

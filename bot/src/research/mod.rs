@@ -9,7 +9,7 @@ mod worker;
 use anyhow::{Result, ensure};
 use butler_core::conversation::Turn;
 use butler_core::gate::Errand;
-use butler_core::{Store, shorten};
+use butler_core::{Store, say, shorten};
 use butler_household::when::show_day;
 use jiff::tz::TimeZone;
 use reqwest::Client;
@@ -19,8 +19,7 @@ use url::Url;
 use self::relay::Relay;
 pub use self::report::Found;
 use self::search::Search;
-use self::tool::Question;
-pub use self::tool::feature;
+pub use self::tool::{Question, feature};
 use crate::alerts;
 use crate::model::Model;
 use crate::settings::ResearchSettings;
@@ -59,13 +58,30 @@ impl Researcher {
         })
     }
 
+    /// Has the worker download a text file, such as a calendar feed, or says in one line why not.
+    pub async fn fetch(&self, url: &str, max_bytes: usize) -> Result<String, String> {
+        let job = Job::Fetch { url: url.to_owned(), max_bytes, allow: self.allow.clone() };
+        let (relay, mut text) =
+            (Relay::new(self, Limits { model_calls: 0, searches: 0, ..self.limits }), String::new());
+        let hear = |message| match message {
+            // Decoding to UTF-8 can make three bytes of one.
+            FromWorker::Chunk(chunk) if text.len() + chunk.len() <= max_bytes * 3 => {
+                text += &chunk;
+                Ok(None)
+            }
+            FromWorker::Fetched => Ok(Some(std::mem::take(&mut text))),
+            _ => Err(worker::OUT_OF_TURN.into()),
+        };
+        worker::run(&job, &relay, self.limits.seconds, hear).await
+    }
+
     /// The worker is given the question and what the settings declare public, and nothing else.
     pub async fn look_up(&self, store: &Store, errand: &Errand, turn: &Turn, zone: &TimeZone) -> Result<Found> {
         let Question { text, links } = errand.change()?;
         let job = Job::Research(Research {
             question: text.as_str().to_owned(),
             links: links.iter().map(|link| link.as_str().to_owned()).collect(),
-            today: show_day(zone.to_datetime(turn.sent).date()),
+            today: show_day(zone.to_datetime(turn.sent).date()).plain().as_str().to_owned(),
             town: self.town.clone(),
             language: self.language.clone(),
             allow: self.allow.clone(),
@@ -77,12 +93,11 @@ impl Researcher {
             FromWorker::Report(report) => Ok(Some(report)),
             FromWorker::Progress(progress) => {
                 let heading = match progress {
-                    Progress::Searching => "Searching…".to_owned(),
-                    Progress::Reading { pages: 1 } => "Reading a page…".to_owned(),
-                    Progress::Reading { pages } => format!("Reading {pages} pages…"),
-                    Progress::Writing => "Writing it up…".to_owned(),
+                    Progress::Searching => say!("research-searching"),
+                    Progress::Reading { pages } => say!("research-reading", pages = pages),
+                    Progress::Writing => say!("research-writing"),
                 };
-                store.write(|tx| errand.show_progress(tx, &heading)).ok();
+                store.write(|tx| errand.show_progress(tx, heading)).ok();
                 Ok(None)
             }
             _ => Err(worker::OUT_OF_TURN.into()),

@@ -5,7 +5,7 @@ use anyhow::Result;
 use butler_core::audit::Event;
 use butler_core::conversation::{Entry, Turn};
 use butler_core::gate::Errand;
-use butler_core::{Kind, Rich, Style, Text, Tx, shorten};
+use butler_core::{Kind, Rich, Style, Text, Tx, say, shorten};
 use research_protocol::pipe::{MAX_LISTED, MAX_REPORT_CHARS, MAX_URL, Report};
 use url::Url;
 
@@ -29,23 +29,23 @@ impl Found {
 
     pub fn hand_in(&self, tx: &Tx, errand: &Errand, turn: &mut Turn) -> Result<()> {
         let (heading, result, footer) = match &self.0 {
-            Ok(report) if !report.sources.is_empty() => ("Looked up", report.for_model(), report.footer()),
+            Ok(report) if !report.sources.is_empty() => (say!("research-done"), report.for_model(), report.footer()),
             Ok(report) => (
-                "Found nothing to read",
+                say!("research-nothing"),
                 nothing(&report.text),
                 Rich::from("⚠️ ").text(&report.text).line(report.footer()),
             ),
             Err(why) => {
                 tracing::warn!("research failed: {why}");
                 let why = Text::line(Kind::Outside, why);
-                ("The look-up failed", nothing(&why), Rich::from("⚠️ Research failed: ").text(&why).own("."))
+                (say!("research-failed"), nothing(&why), say!("research-failed-because", why = &why))
             }
         };
-        errand.finish(tx, turn, heading, result.plain())?;
+        errand.finish(tx, turn, heading.clone(), result.plain())?;
         turn.add(tx, Entry::Footer(footer))?;
         let report = self.0.as_ref().ok();
         let sources: Vec<_> = report.iter().flat_map(|report| &report.sources).map(|(url, _)| url.as_str()).collect();
-        Event::new("research", heading)
+        Event::new("research", heading.plain().as_str())
             .during(turn.id)
             .with("sources", sources)
             .with("error", self.0.as_ref().err().cloned())
@@ -98,7 +98,8 @@ impl Checked {
 
     /// The only live links are the pages that were really fetched, each shown as its true host.
     fn footer(&self) -> Rich {
-        let mut footer = if self.sources.is_empty() { Rich::default() } else { Rich::default().heading("Sources") };
+        let mut footer =
+            if self.sources.is_empty() { Rich::default() } else { Rich::default().heading(say!("research-sources")) };
         for ((url, title), number) in self.sources.iter().zip(1..) {
             footer = footer
                 .line(format!("[{number}] "))
@@ -107,7 +108,7 @@ impl Checked {
                 .text(title);
         }
         self.unread.iter().fold(footer, |footer, (url, why)| {
-            footer.line("Could not read ").styled(Style::Verbatim, url).own(": ").text(why)
+            footer.line(say!("research-unread", page = Rich::verbatim(url), why = why))
         })
     }
 }

@@ -1,8 +1,8 @@
 //! The `research` tool: a public question, and the links that a member gave for it.
 
-use anyhow::Result;
+use anyhow::{Result, ensure};
 use butler_core::conversation::Turn;
-use butler_core::{Applied, Ask, Change, Effect, Feature, Kind, Param, Permit, Rich, Style, Text, Tool};
+use butler_core::{Applied, Ask, Change, Effect, Feature, Kind, Param, Permit, Problem, Rich, Text, Tool, say};
 use research_protocol::pipe::MAX_URL;
 use serde::{Deserialize, Serialize};
 use url::Url;
@@ -24,8 +24,8 @@ impl Change for Question {
     }
 
     fn describe(&self) -> Rich {
-        let question = Rich::from("Ask the web: ").name(&self.text);
-        self.links.iter().fold(question, |shown, link| shown.line("Read ").styled(Style::Verbatim, link))
+        let question = say!("research-ask", question = Rich::named(&self.text));
+        self.links.iter().fold(question, |shown, link| shown.line(say!("research-read", link = Rich::verbatim(link))))
     }
 
     fn apply(&self, _: &Permit) -> Result<Applied<Self>> {
@@ -45,6 +45,7 @@ pub fn feature() -> Feature {
         description,
         [Param::text("question", "").required()],
         |ask, Arguments { question }| {
+            ensure!(ask.member.may_research, Problem::new("An owner has turned research off for this member."));
             let text = ask.line("question", &question, LONGEST_QUESTION)?;
             Ok(vec![Question { links: given_links(ask, text.as_str())?, text }])
         },

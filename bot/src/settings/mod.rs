@@ -1,6 +1,8 @@
 //! `butler.toml`, with the environment laid over it.
 
+pub mod calendars;
 mod home;
+pub mod weather;
 
 use std::env;
 use std::str::FromStr;
@@ -23,6 +25,8 @@ pub struct Settings {
     pub telegram: TelegramSettings,
     pub model: ModelSettings,
     pub research: ResearchSettings,
+    pub calendar: Vec<calendars::CalendarSettings>,
+    pub weather: weather::WeatherSettings,
 }
 
 #[derive(Default, Deserialize)]

@@ -21,7 +21,7 @@ pub struct Setting {
 
 impl Setting {
     pub fn gather(db: &Reader, identity: &Identity, turn: &Turn, member: &Member) -> Result<Self> {
-        let mut messages = history(db, turn)?;
+        let mut messages = if turn.unattended { Vec::new() } else { history(db, turn)? };
         if let Some(facts) = memory::recall(db, member, turn.chat, &turn.words())? {
             messages.push(Message::User(format!("Facts that you keep:\n{}", facts.as_str())));
         }

@@ -2,30 +2,30 @@
 
 use anyhow::Result;
 use butler_core::conversation::{State, Turn};
-use butler_core::{Chat, Command, Feature, Post, Press, Rich, Tx};
+use butler_core::{Chat, Command, Feature, Post, Press, Rich, Tx, say};
 
 use super::ending;
 
 pub fn controls() -> Feature {
-    let stop = Command::new("stop", "Stop what I am doing", |permit, ask, _| {
-        let said = if stop_all(permit, ask.chat)? { "Stopped" } else { "Nothing is running" };
+    let stop = Command::new("stop", |permit, ask, _| {
+        let said = if stop_all(permit, ask.chat)? { say!("stopped") } else { say!("nothing-running") };
         Post::plain(Rich::marked(said)).send(permit, ask.chat).map(drop)
     });
-    let new = Command::new("new", "Start a fresh conversation", |permit, ask, _| {
+    let new = Command::new("new", |permit, ask, _| {
         Turn::begin(permit, ask.chat, None, permit.now(), State::Fresh)?;
-        let said = Rich::marked("A fresh conversation").line("The calendar, lists and memories are as they were.");
+        let said = Rich::marked(say!("fresh")).line(say!("fresh-kept"));
         Post::plain(said).send(permit, ask.chat).map(drop)
     });
     let stop_button = Press::new("stop", |permit, _, pressed| {
         ending::stop(permit, &mut Turn::load(permit, pressed.argument.parse()?)?)?;
-        Ok("Stopped".into())
+        Ok(say!("stopped"))
     });
     let retry = Press::new("retry", |permit, ask, pressed| {
         Turn::load(permit, pressed.argument.parse()?)?.set_state(permit, State::Open)?;
         if let Some(post) = Post::load(permit, ask.chat, pressed.post)? {
             Post::live(post.body, Vec::new()).revise(permit, pressed.post)?;
         }
-        Ok("Trying again".into())
+        Ok(say!("trying-again"))
     });
     Feature { commands: vec![new, stop], presses: vec![stop_button, retry], ..Feature::default() }
 }

@@ -4,17 +4,17 @@ use anyhow::Result;
 use butler_core::audit::Event;
 use butler_core::conversation::{Entry, State, Step, Turn};
 use butler_core::gate::Errand;
-use butler_core::{Button, Kind, Post, Rich, Style, Text, Tx, shorten};
+use butler_core::{Button, Kind, Post, Rich, Style, Text, Tx, say, shorten};
 
 pub fn reply(tx: &Tx, turn: &mut Turn, text: &Text, cut: bool) -> Result<()> {
     let mut body = Rich::default();
     if !text.is_empty() {
         turn.add(tx, Entry::Step(Step { text: text.as_str().to_owned(), ..Step::default() }))?;
-        body = body.styled(Style::Markdown, text).own(if cut { "\n\n(The model's answer was cut short.)" } else { "" });
+        body = body.styled(Style::Markdown, text).paragraph(if cut { say!("reply-cut") } else { Rich::default() });
     }
     for (_, entry) in &turn.entries {
         if let Entry::Footer(footer) = entry {
-            body = body.own("\n\n").append(footer.clone());
+            body = body.paragraph(footer.clone());
         }
     }
     if !body.is_empty() {
@@ -23,16 +23,16 @@ pub fn reply(tx: &Tx, turn: &mut Turn, text: &Text, cut: bool) -> Result<()> {
     close(tx, turn, State::Done, "Answered")
 }
 
-pub fn fail(tx: &Tx, turn: &mut Turn, reason: &str) -> Result<()> {
-    drop_errands(tx, turn, "That look-up failed")?;
-    offer_retry(tx, turn, reason.into())?;
-    close(tx, turn, State::Failed, reason)
+pub fn fail(tx: &Tx, turn: &mut Turn, reason: Rich) -> Result<()> {
+    drop_errands(tx, turn, &say!("research-failed"))?;
+    close(tx, turn, State::Failed, reason.plain().as_str())?;
+    offer_retry(tx, turn, reason)
 }
 
 /// A refusal is one line, and ends here: the turn is left out of all later context.
 pub fn refuse(tx: &Tx, turn: &mut Turn, model: &str, text: &Text) -> Result<()> {
     let line = Text::line(text.kind(), &shorten(text.as_str().lines().next().unwrap_or_default(), 200));
-    let body = if line.is_empty() { "The model declined to answer that.".into() } else { Rich::default().text(&line) };
+    let body = if line.is_empty() { say!("model-declined") } else { Rich::default().text(&line) };
     Event::new("refusal", body.plain().as_str())
         .during(turn.id)
         .with("model", model)
@@ -43,25 +43,29 @@ pub fn refuse(tx: &Tx, turn: &mut Turn, model: &str, text: &Text) -> Result<()> 
 }
 
 pub fn give_up(tx: &Tx, turn: &mut Turn) -> Result<()> {
-    Post::plain("That took more steps than I allow for one message. Ask again, a piece at a time.")
-        .send(tx, turn.chat)?;
+    tell(tx, turn, &Post::plain(say!("too-many-steps")))?;
     close(tx, turn, State::Failed, "Reached the step limit")
 }
 
 pub fn stop(tx: &Tx, turn: &mut Turn) -> Result<()> {
-    drop_errands(tx, turn, "Stopped")?;
+    drop_errands(tx, turn, &say!("stopped"))?;
     close(tx, turn, State::Stopped, "Stopped")
 }
 
-fn drop_errands(tx: &Tx, turn: &mut Turn, heading: &str) -> Result<()> {
+fn drop_errands(tx: &Tx, turn: &mut Turn, heading: &Rich) -> Result<()> {
     while let Some(errand) = Errand::next(tx, turn.id)? {
-        errand.finish(tx, turn, heading, Text::new(Kind::Household, &format!("{heading}.")))?;
+        errand.finish(tx, turn, heading.clone(), heading.plain())?;
     }
     Ok(())
 }
 
 fn offer_retry(tx: &Tx, turn: &Turn, body: Rich) -> Result<()> {
-    Post::live(body, vec![vec![Button::new("Retry", "retry", turn.id)]]).send(tx, turn.chat).map(drop)
+    tell(tx, turn, &Post::live(body, vec![vec![Button::new(say!("button-retry"), "retry", turn.id)]]))
+}
+
+/// A job that keeps failing tells its owner once, so its runs say nothing of it themselves.
+fn tell(tx: &Tx, turn: &Turn, bad_news: &Post) -> Result<()> {
+    if turn.unattended { Ok(()) } else { bad_news.send(tx, turn.chat).map(drop) }
 }
 
 fn close(tx: &Tx, turn: &mut Turn, state: State, summary: &str) -> Result<()> {

@@ -3,6 +3,7 @@
 mod context;
 mod controls;
 mod ending;
+pub mod errands;
 mod identity;
 mod reading;
 
@@ -12,7 +13,7 @@ use std::time::Duration;
 use anyhow::{Context, Result};
 use butler_core::conversation::{Entry, State, Turn};
 use butler_core::gate::Errand;
-use butler_core::{Chat, Member, Store, Tx};
+use butler_core::{Chat, Member, Store, Tx, say};
 use tokio::task::spawn_local;
 use tokio::time::sleep;
 
@@ -45,7 +46,7 @@ pub async fn take_next(butler: Rc<Butler>, channel: Rc<impl Channel>, chat: Chat
     match outcome {
         Err(error) if !Store::is_outage(&error) => {
             tracing::error!("turn {} failed: {error:#}", turn.id);
-            butler.store.write(|tx| ending::fail(tx, &mut Turn::load(tx, turn.id)?, "Something went wrong on my side."))
+            butler.store.write(|tx| ending::fail(tx, &mut Turn::load(tx, turn.id)?, say!("own-fault")))
         }
         outcome => outcome,
     }
@@ -64,9 +65,9 @@ async fn run(butler: Rc<Butler>, id: i64) -> Result<()> {
         if let Ok(wait) = Duration::try_from(turn.not_before.duration_since(store.now())) {
             unless_changed(store, &turn, sleep(wait)).await?;
         } else if let Some(errand) = store.read(|db| Errand::next(db, id))? {
-            let trip = butler.researcher.look_up(store, &errand, &turn, butler.gate.zone());
-            let Some(found) = unless_changed(store, &turn, trip).await?.transpose()? else { continue };
-            store.write(|tx| found.hand_in(tx, &errand, &mut turn))?;
+            let trip = errands::run(&butler, &errand, &turn, &member);
+            let Some(hand_in) = unless_changed(store, &turn, trip).await?.transpose()? else { continue };
+            store.write(|tx| hand_in(tx, &errand, &mut turn))?;
         } else if turn.unjudged_step().is_some() {
             store.write(|tx| butler.gate.judge(tx, &mut turn, &member))?;
         } else if turn.steps().count() >= MOST_STEPS {
@@ -100,11 +101,11 @@ async fn unless_changed<T>(store: &Store, turn: &Turn, work: impl Future<Output 
 /// Stores what the model said before any of it is acted on.
 fn record(butler: &Butler, tx: &Tx, turn: &mut Turn, answer: Result<Answer, Outage>) -> Result<()> {
     match answer.map(|answer| Reading::of(answer, turn, &butler.tools)) {
-        Err(outage) => ending::fail(tx, turn, &outage.to_string()),
+        Err(outage) => ending::fail(tx, turn, outage.say()),
         Ok(Reading::Calls(step)) => turn.add(tx, Entry::Step(step)),
         Ok(Reading::Reply { text, cut }) => ending::reply(tx, turn, &text, cut),
         Ok(Reading::Refusal(text)) => ending::refuse(tx, turn, &butler.model.name, &text),
         Ok(Reading::Slip(correction)) => turn.add(tx, Entry::Note(correction.into())),
-        Ok(Reading::Hopeless) => ending::fail(tx, turn, "The model did not manage a usable answer."),
+        Ok(Reading::Hopeless) => ending::fail(tx, turn, say!("model-hopeless")),
     }
 }

@@ -153,7 +153,7 @@ fn a_grant_covers_one_kind_of_change_for_adults_until_it_is_revoked() {
     assert_eq!(tasks(&home), ["First", "Second"]);
 
     let listing = home.send(7, json!({"text": "/grants"}), []).remove(0);
-    assert_eq!(home.tap_as(7, &listing, "Revoke adding tasks"), "Only an owner can revoke a grant.");
+    assert_eq!(home.tap_as(7, &listing, "Revoke adding tasks"), "Only an owner can do this.");
     home.tap(&home.say("/grants", [])[0], "Revoke adding tasks");
     assert!(add(OWNER, "Third").labels().contains(&"Approve"));
 }

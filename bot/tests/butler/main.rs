@@ -1,8 +1,10 @@
 //! Black-box tests: the real binaries, against stand-ins on loopback.
 
+mod calendar;
 mod cards;
 mod commands;
 mod crashes;
+mod daily;
 mod everyday;
 mod home;
 mod models;

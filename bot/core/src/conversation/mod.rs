@@ -54,6 +54,8 @@ pub struct Turn {
     /// When the member sent it, which is what "tomorrow" counts from.
     pub sent: Timestamp,
     pub not_before: Timestamp,
+    /// A standing job's run, which no member is watching.
+    pub unattended: bool,
     pub entries: Vec<(Kind, Entry)>,
 }
 
@@ -62,7 +64,17 @@ impl Turn {
         let number = tx.value::<i64>("SELECT max(number) FROM turns WHERE chat = ?", [chat.id])?.unwrap_or(0) + 1;
         let sql = "INSERT INTO turns (chat, number, member, state, sent) VALUES (?, ?, ?, ?, ?)";
         let id = tx.insert(sql, (chat.id, number, member, state.name(), sent.as_second()))?;
-        Ok(Self { id, chat, number, member, state, sent, not_before: Timestamp::UNIX_EPOCH, entries: Vec::new() })
+        Ok(Self {
+            id,
+            chat,
+            number,
+            member,
+            state,
+            sent,
+            not_before: Timestamp::UNIX_EPOCH,
+            unattended: false,
+            entries: Vec::new(),
+        })
     }
 
     pub fn load(db: &Reader, id: i64) -> Result<Self> {
@@ -72,7 +84,7 @@ impl Turn {
     }
 
     pub fn numbered(db: &Reader, chat: Chat, number: i64) -> Result<Option<Self>> {
-        let sql = "SELECT id, member, state, sent, not_before_ms FROM turns WHERE chat = ? AND number = ?";
+        let sql = "SELECT id, member, state, sent, not_before_ms, unattended FROM turns WHERE chat = ? AND number = ?";
         let from_row = |row: &Row| {
             Ok(Self {
                 id: row.get(0)?,
@@ -82,6 +94,7 @@ impl Turn {
                 state: State::named(&row.get::<_, String>(2)?),
                 sent: Timestamp::from_second(row.get(3)?).unwrap_or_default(),
                 not_before: Timestamp::from_millisecond(row.get(4)?).unwrap_or_default(),
+                unattended: row.get(5)?,
                 entries: Vec::new(),
             })
         };

@@ -93,7 +93,7 @@ impl Card {
             post: Post::default().send(tx, turn.chat)?,
             turn: turn.id,
             proposer: proposer.id,
-            for_owner: proposer.role == Role::Owner,
+            for_owner: proposer.role == Role::Owner && !turn.unattended,
             kind,
             state,
             expires: 0,
@@ -103,6 +103,11 @@ impl Card {
         };
         card.start_clock(tx);
         card.save(gate, tx)?;
+        if state == State::Pending {
+            let event =
+                Event::new("proposed", card.listing(gate)?.plain().as_str()).during(turn.id).with("card", card.post);
+            event.with("proposedBy", proposer.id).with("exposed", kind == Kind::Outside).log(tx)?;
+        }
         Ok(card)
     }
 

@@ -6,13 +6,13 @@ use super::card::{Card, State};
 use super::{Errand, Gate, Permit, grants};
 use crate::audit::Event;
 use crate::conversation::{self, Entry, Turn, transcript};
-use crate::{Member, Pressed, Problem, Role, Tx};
+use crate::{Member, Pressed, Problem, Rich, Role, Tx, say};
 
 impl Gate {
-    pub(super) fn decide(&self, tx: &Tx, member: &Member, pressed: &Pressed) -> Result<String> {
-        let mut card = Card::load(tx, pressed.post)?.with_context(|| Problem::new("That button no longer works."))?;
+    pub(super) fn decide(&self, tx: &Tx, member: &Member, pressed: &Pressed) -> Result<Rich> {
+        let mut card = Card::load(tx, pressed.post)?.with_context(|| Problem(say!("button-gone")))?;
         let own = card.proposer == member.id && matches!(pressed.verb, "deny" | "undo");
-        ensure!(member.role >= Role::Adult || own, Problem::new("An adult has to decide this."));
+        member.must_be(if own { Role::Child } else { Role::Adult })?;
         let expired = tx.now().as_second() >= card.expires;
         match (card.state, pressed.verb) {
             (State::Pending, _) if expired => card.state = State::Expired,
@@ -20,11 +20,11 @@ impl Gate {
                 let item = pressed.argument.parse().ok().and_then(|index: usize| card.items.get_mut(index));
                 item.context("a tick button names no item")?.ticked ^= true;
                 card.save(self, tx)?;
-                return Ok(String::new());
+                return Ok(Rich::default());
             }
             (State::Pending, "approve") => self.approve(tx, member, &mut card)?,
             (State::Pending, "always") => {
-                ensure!(member.role == Role::Owner, Problem::new("Only an owner can make a grant."));
+                member.must_be(Role::Owner)?;
                 card.granted = card.grantable(self)?;
                 card.granted.iter().try_for_each(|scope| grants::make(tx, member, scope, card.turn))?;
                 self.approve(tx, member, &mut card)?;
@@ -41,11 +41,11 @@ impl Gate {
             _ => bail!(Problem(card.heading())),
         }
         card.save(self, tx)?;
-        Ok(card.heading().plain().as_str().to_owned())
+        Ok(card.heading())
     }
 
     fn approve(&self, tx: &Tx, member: &Member, card: &mut Card) -> Result<()> {
-        ensure!(card.ticked().next().is_some(), Problem::new("Nothing is ticked. Tick something, or tap Deny."));
+        ensure!(card.ticked().next().is_some(), Problem(say!("card-nothing-ticked")));
         let permit = Permit::new(tx, Some(card.proposer));
         let mut errands = Vec::new();
         for item in card.items.iter_mut().filter(|item| item.ticked) {

@@ -2,9 +2,9 @@
 
 use anyhow::Result;
 
-use super::Gate;
 use super::card::{Card, Item, State};
-use crate::{Button, Effect, Kind, Post, Rich};
+use super::{Gate, grants};
+use crate::{Button, Effect, Kind, Post, Rich, say};
 
 /// Telegram shows about a hundred buttons. A longer card is approved or denied whole.
 const MOST_TICKS: usize = 90;
@@ -14,43 +14,42 @@ impl Card {
     pub(super) fn draw(&self, gate: &Gate) -> Result<Post> {
         let mut body = self.heading().line(self.listing(gate)?);
         if self.state == State::Pending && self.kind == Kind::Outside {
-            body = body.line("\n⚠️ Proposed after reading outside text. Approve only what you asked for.");
+            body = body.paragraph(say!("card-exposed"));
         }
         if !self.granted.is_empty() {
-            body = body
-                .line(format!("\nFrom now on, no card for {}. /grants takes that back.", self.granted.join(" or ")));
+            let what = Rich::joined(", ", self.granted.iter().map(|scope| grants::describe(scope)));
+            body = body.paragraph(say!("card-granted", what = what));
         }
         Ok(Post::live(body.at_least(self.kind), self.buttons(gate)?))
     }
 
     pub(super) fn heading(&self) -> Rich {
         let nothing_worked = |counts: fn(&&Item) -> bool| self.items.iter().filter(counts).all(|i| i.trouble.is_some());
-        let (words, by) = match self.state {
-            State::Pending => ("Approve this?", None),
-            State::Expired => ("Expired, so nothing was done", None),
-            State::Replaced => ("Replaced by a newer request", None),
-            State::Ran if nothing_worked(|item| item.ticked) => ("Not done", None),
-            State::Undone if nothing_worked(|item| item.undo.is_some()) => ("Not undone", None),
-            State::Ran if self.decided_by.is_none() => ("Done", None),
-            State::Ran => ("Done, approved", self.decided_by.as_ref()),
-            State::Denied => ("Denied", self.decided_by.as_ref()),
-            State::Undone => ("Undone", self.decided_by.as_ref()),
-        };
-        by.into_iter().fold(Rich::marked(words), |heading, name| heading.heading(" by ").name(name))
+        Rich::marked(match (self.state, &self.decided_by) {
+            (State::Pending, _) => say!("card-pending"),
+            (State::Expired, _) => say!("card-expired"),
+            (State::Replaced, _) => say!("card-replaced"),
+            (State::Ran, _) if nothing_worked(|item| item.ticked) => say!("card-not-done"),
+            (State::Undone, _) if nothing_worked(|item| item.undo.is_some()) => say!("card-not-undone"),
+            (_, None) => say!("card-done"),
+            (State::Ran, Some(name)) => say!("card-approved", name = name),
+            (State::Denied, Some(name)) => say!("card-denied", name = name),
+            (State::Undone, Some(name)) => say!("card-undone", name = name),
+        })
     }
 
     pub(super) fn listing(&self, gate: &Gate) -> Result<Rich> {
         let mut listing = Rich::default().at_least(self.kind);
         for (item, number) in self.items.iter().zip(1..) {
-            let lead = match self.state {
-                State::Pending if self.has_ticks() => format!("{} {number}. ", tick(item)),
-                State::Ran | State::Undone if !item.ticked => "Left out: ".into(),
-                _ => String::new(),
-            };
-            listing = listing.line(lead).append(item.decode(gate)?.describe());
-            if let Some(trouble) = &item.trouble {
-                let what = if item.undo.is_some() { "undone" } else { "done" };
-                listing = listing.line(format!("⚠️ Not {what}. ")).append(trouble.clone());
+            let change = item.decode(gate)?.describe();
+            listing = listing.line(match self.state {
+                State::Pending if self.has_ticks() => Rich::from(format!("{} {number}. ", tick(item))).append(change),
+                State::Ran | State::Undone if !item.ticked => say!("card-left-out", change = change),
+                _ => change,
+            });
+            if let Some(trouble) = item.trouble.clone() {
+                let what = if item.undo.is_some() { say!("card-not-undone") } else { say!("card-not-done") };
+                listing = listing.line("⚠️ ").append(what).own(". ").append(trouble);
             }
         }
         Ok(listing)
@@ -75,7 +74,7 @@ impl Card {
     }
 
     fn buttons(&self, gate: &Gate) -> Result<Vec<Vec<Button>>> {
-        let alone = |label: &str, verb: &str| vec![Button::new(label, verb, "")];
+        let alone = |label: Rich, verb: &str| vec![Button::new(label, verb, "")];
         Ok(match self.state {
             State::Pending => {
                 let tickable = if self.has_ticks() { MOST_TICKS } else { 0 };
@@ -83,15 +82,15 @@ impl Card {
                 let ticks: Vec<_> =
                     ticks.map(|(i, item)| Button::new(format!("{} {}", tick(item), i + 1), "tick", i)).collect();
                 let mut rows: Vec<_> = ticks.chunks(TICKS_IN_A_ROW).map(<[_]>::to_vec).collect();
-                rows.push([alone("Approve", "approve"), alone("Deny", "deny")].concat());
+                rows.push([alone(say!("button-approve"), "approve"), alone(say!("button-deny"), "deny")].concat());
                 if self.for_owner && !self.grantable(gate)?.is_empty() {
-                    rows.push(alone("Always allow", "always"));
+                    rows.push(alone(say!("button-always"), "always"));
                 }
                 rows
             }
-            State::Expired => vec![alone("Renew", "renew")],
-            State::Replaced => vec![alone("Bring back", "renew")],
-            State::Ran if self.items.iter().any(|item| item.undo.is_some()) => vec![alone("Undo", "undo")],
+            State::Expired => vec![alone(say!("button-renew"), "renew")],
+            State::Replaced => vec![alone(say!("button-bring-back"), "renew")],
+            State::Ran if self.items.iter().any(|item| item.undo.is_some()) => vec![alone(say!("button-undo"), "undo")],
             State::Ran | State::Denied | State::Undone => Vec::new(),
         })
     }

@@ -7,7 +7,7 @@ use serde_json::Value;
 use super::Permit;
 use super::card::Item;
 use crate::conversation::{Call, Entry, Turn};
-use crate::{Button, Change, Json, Post, Reader, Rich, Text, Tx};
+use crate::{Button, Change, Json, Post, Reader, Rich, Text, Tx, say};
 
 #[derive(Serialize, Deserialize)]
 struct Order {
@@ -31,7 +31,7 @@ pub struct Errand {
 impl Errand {
     pub(super) fn begin(permit: &Permit, turn: &Turn, call: Option<&Call>, item: &Item, shown: Rich) -> Result<()> {
         let order = Order { tool: item.tool.clone(), change: item.change.clone(), call: call.cloned(), shown };
-        let post = order.post(turn.id, "Looking it up…", true).send(permit, turn.chat)?;
+        let post = order.post(turn.id, say!("errand-begun"), true).send(permit, turn.chat)?;
         permit.insert("INSERT INTO errands (turn, post, body) VALUES (?, ?, ?)", (turn.id, post, Json(order))).map(drop)
     }
 
@@ -52,7 +52,7 @@ impl Errand {
     }
 
     /// Rewrites the heading of the errand's message, unless it was stopped meanwhile.
-    pub fn show_progress(&self, tx: &Tx, heading: &str) -> Result<()> {
+    pub fn show_progress(&self, tx: &Tx, heading: Rich) -> Result<()> {
         match tx.value::<i64>("SELECT 1 FROM errands WHERE id = ?", [self.id])? {
             Some(_) => self.order.post(self.turn, heading, true).revise(tx, self.post),
             None => Ok(()),
@@ -60,7 +60,7 @@ impl Errand {
     }
 
     /// Hands `result` to the turn, and leaves `heading` on the errand's message.
-    pub fn finish(&self, tx: &Tx, turn: &mut Turn, heading: &str, result: Text) -> Result<()> {
+    pub fn finish(&self, tx: &Tx, turn: &mut Turn, heading: Rich, result: Text) -> Result<()> {
         tx.execute("DELETE FROM errands WHERE id = ?", [self.id])?;
         self.order.post(self.turn, heading, false).revise(tx, self.post)?;
         match &self.order.call {
@@ -71,8 +71,8 @@ impl Errand {
 }
 
 impl Order {
-    fn post(&self, turn: i64, heading: &str, stoppable: bool) -> Post {
-        let stop = stoppable.then(|| vec![Button::new("Stop", "stop", turn)]);
+    fn post(&self, turn: i64, heading: Rich, stoppable: bool) -> Post {
+        let stop = stoppable.then(|| vec![Button::new(say!("button-stop"), "stop", turn)]);
         Post::live(Rich::marked(heading).line(self.shown.clone()), stop.into_iter().collect())
     }
 }

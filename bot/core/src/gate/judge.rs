@@ -8,7 +8,7 @@ use super::{Errand, Gate};
 use crate::audit::Event;
 use crate::conversation::{Call, Entry, Turn};
 use crate::tool::{AnyChange, Outcome};
-use crate::{Ask, Chat, Effect, Kind, Member, Problem, Rich, Tx, outbox};
+use crate::{Ask, Chat, Effect, Member, Problem, Rich, Tx, outbox};
 
 const MOST_CHANGES: usize = 500;
 const MOST_ERRANDS: usize = 4;
@@ -32,9 +32,10 @@ impl Gate {
             db: tx,
             member,
             chat: turn.chat,
-            now: turn.sent.to_zoned_datetime(self.zone.clone()),
+            now: turn.sent.to_zoned_datetime(member.zone_or(&self.zone)),
             kind,
             words: &words,
+            unattended: turn.unattended,
         };
         let mut tally = Tally::default();
         for call in &calls {
@@ -53,13 +54,7 @@ impl Gate {
             Card::show(self, tx, turn, member, kind, State::Ran, tally.ran)?;
         }
         if !tally.waiting.is_empty() {
-            let card = Card::show(self, tx, turn, member, kind, State::Pending, tally.waiting)?;
-            let event = Event::new("proposed", card.listing(self)?.plain().as_str()).during(turn.id);
-            event
-                .with("card", card.post)
-                .with("proposedBy", member.id)
-                .with("exposed", kind == Kind::Outside)
-                .log(tx)?;
+            Card::show(self, tx, turn, member, kind, State::Pending, tally.waiting)?;
         }
         Ok(())
     }
@@ -73,7 +68,7 @@ impl Gate {
 
     fn call(&self, ask: &Ask, call: &Call, tally: &Tally) -> Result<Outcome> {
         let tool = self.tool(&call.tool).ok().with_context(|| {
-            let names: Vec<_> = self.tools.iter().map(|tool| tool.name.as_str()).collect();
+            let names: Vec<_> = self.tools().map(|tool| tool.name.as_str()).collect();
             Problem::new(format!("There is no such tool. The tools are: {}.", names.join(", ")))
         })?;
         let outcome = tool.call(ask, &call.arguments)?;
@@ -81,7 +76,7 @@ impl Gate {
             ensure!(!changes.is_empty(), Problem::new("That would change nothing."));
             let total = tally.ran.len() + tally.waiting.len() + changes.len();
             ensure!(total <= MOST_CHANGES, Problem::new(format!("The limit is {MOST_CHANGES} changes at once.")));
-            let sends = changes.iter().filter(|change| change.effect() == Effect::Send).count();
+            let sends = changes.iter().filter(|change| matches!(change.effect(), Effect::Send | Effect::Fetch)).count();
             let fits = sends == 0 || (changes.len() == 1 && tally.errands < MOST_ERRANDS);
             ensure!(fits, Problem::new(format!("The limit is {MOST_ERRANDS} look-ups at once.")));
         }
@@ -102,8 +97,8 @@ impl Gate {
         let (mut done, mut pending, mut failed) = (Vec::new(), Vec::new(), Vec::new());
         for change in changes {
             let mut item = Item::new(&call.tool, change.as_ref())?;
-            tally.errands += usize::from(change.effect() == Effect::Send);
-            let Verdict::Run(permit) = verdict(tx, ask.member, ask.kind, change.effect())? else {
+            tally.errands += usize::from(matches!(change.effect(), Effect::Send | Effect::Fetch));
+            let Verdict::Run(permit) = verdict(tx, ask, change.effect())? else {
                 pending.push(change.describe());
                 if !tally.waiting.iter().any(|twin| twin.tool == item.tool && twin.change == item.change) {
                     tally.waiting.push(item);
@@ -138,7 +133,7 @@ impl Gate {
     /// Unticks what `changes` correct on the chat's earlier cards. Outside text may not touch a
     /// card that was made without it.
     fn withdraw_corrected(&self, tx: &Tx, ask: &Ask, changes: &[Box<dyn AnyChange>]) -> Result<()> {
-        let reachable = |card: &Card| card.proposer == ask.member.id && card.kind >= ask.kind;
+        let reachable = |card: &Card| card.proposer == ask.member.id && card.kind >= ask.kind && !ask.unattended;
         for mut card in Card::pending(tx, ask.chat)?.into_iter().filter(reachable) {
             let before = card.ticked().count();
             for item in card.items.iter_mut().filter(|item| item.ticked) {

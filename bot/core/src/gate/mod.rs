@@ -10,6 +10,7 @@ mod errand;
 mod grants;
 mod judge;
 mod permit;
+mod unattended;
 mod verdict;
 
 use anyhow::{Context, Result};
@@ -17,9 +18,10 @@ use jiff::tz::TimeZone;
 
 pub use self::errand::Errand;
 pub use self::permit::Permit;
+pub use self::unattended::{begin_job, begin_job_errand};
 use crate::audit::Event;
 use crate::conversation::{Turn, transcript};
-use crate::{Ask, Chat, Command, Feature, Kind, Member, Param, Post, Press, Pressed, Problem, Rich, Tool, Tx};
+use crate::{Ask, Chat, Command, Feature, Kind, Member, Param, Post, Press, Pressed, Problem, Rich, Tool, Tx, say};
 
 pub struct Gate {
     tools: Vec<Tool>,
@@ -40,8 +42,9 @@ impl Gate {
         gate
     }
 
-    pub fn tools(&self) -> &[Tool] {
-        &self.tools
+    /// The tools that a model is offered.
+    pub fn tools(&self) -> impl Iterator<Item = &Tool> {
+        self.tools.iter().filter(|tool| tool.is_listed())
     }
 
     pub fn commands(&self) -> &[Command] {
@@ -67,30 +70,38 @@ impl Gate {
 
     /// Handles a member's tap, and returns a few words to show them. A client can send any data
     /// with a tap, so it counts only if that post, in that chat, has that button now.
-    pub fn tap(&self, tx: &Tx, member: &Member, chat: Chat, token: &str) -> Result<String> {
+    pub fn tap(&self, tx: &Tx, member: &Member, chat: Chat, token: &str) -> Result<Rich> {
         let id = token.split(':').nth(1).and_then(|id| id.parse().ok()).unwrap_or(0);
-        let Some(post) = Post::load(tx, chat, id)? else { return Ok("That button no longer works.".into()) };
+        let Some(post) = Post::load(tx, chat, id)? else { return Ok(say!("button-gone")) };
         let Some(button) = post.buttons.iter().flatten().find(|button| button.token(id) == token) else {
-            return Ok(post.body.headline().plain().as_str().to_owned());
+            return Ok(post.body.headline());
         };
         let pressed = &Pressed { post: id, verb: &button.verb, argument: &button.argument };
         let outcome = tx.attempt(|| match self.presses.iter().find(|press| press.verb == pressed.verb) {
             Some(press) => {
-                let summary = format!("{} tapped “{}”", member.name.as_str(), button.label);
+                let summary = format!("{} tapped “{}”", member.name.as_str(), button.label.plain().as_str());
                 Event::new("tap", summary).with("member", member.id).log(tx)?;
                 (press.run)(&Permit::new(tx, Some(member.id)), &self.own_act(tx, member, chat, ""), pressed)
             }
             None => self.decide(tx, member, pressed),
         });
-        Ok(Problem::sift(outcome)?.unwrap_or_else(|reason| reason.plain().as_str().to_owned()))
+        Ok(Problem::sift(outcome)?.unwrap_or_else(|reason| reason))
     }
 
     fn own_act<'a>(&self, tx: &'a Tx, member: &'a Member, chat: Chat, words: &'a str) -> Ask<'a> {
-        Ask { db: tx, member, chat, now: tx.now().to_zoned_datetime(self.zone.clone()), kind: Kind::Household, words }
+        Ask {
+            db: tx,
+            member,
+            chat,
+            now: tx.now().to_zoned_datetime(member.zone_or(&self.zone)),
+            kind: Kind::Household,
+            words,
+            unattended: false,
+        }
     }
 
     fn tool(&self, name: &str) -> Result<&Tool> {
-        let gone = || Problem::new("That tool is no longer set up.");
+        let gone = || Problem(say!("tool-gone"));
         self.tools.iter().find(|tool| tool.name == name).with_context(gone)
     }
 }

@@ -3,7 +3,7 @@
 use anyhow::Result;
 
 use super::{Permit, grants};
-use crate::{Effect, Kind, Member, Role, Tx};
+use crate::{Ask, Effect, Kind, Role, Tx};
 
 #[must_use]
 pub(super) enum Verdict<'a> {
@@ -11,12 +11,13 @@ pub(super) enum Verdict<'a> {
     Card,
 }
 
-/// `kind` is that of the model step that proposed the change.
-pub(super) fn verdict<'a>(tx: &'a Tx<'a>, member: &Member, kind: Kind, effect: Effect) -> Result<Verdict<'a>> {
-    let runs = match (kind, effect) {
-        (Kind::Outside, _) | (_, Effect::Grave) => false,
-        (_, Effect::Send | Effect::Note) => true,
-        (_, Effect::Write(scope)) => member.role >= Role::Adult && grants::covers(tx, scope)?,
+pub(super) fn verdict<'a>(tx: &'a Tx<'a>, ask: &Ask, effect: Effect) -> Result<Verdict<'a>> {
+    let runs = match effect {
+        Effect::Fetch => true,
+        _ if ask.kind == Kind::Outside || ask.unattended => false,
+        Effect::Send | Effect::Note => true,
+        Effect::Write(scope) => ask.member.role >= Role::Adult && grants::covers(tx, scope)?,
+        Effect::Grave => false,
     };
-    Ok(if runs { Verdict::Run(Permit::new(tx, Some(member.id))) } else { Verdict::Card })
+    Ok(if runs { Verdict::Run(Permit::new(tx, Some(ask.member.id))) } else { Verdict::Card })
 }

@@ -1,8 +1,26 @@
-CREATE TABLE members (id INTEGER PRIMARY KEY, name TEXT NOT NULL, role TEXT NOT NULL, joined INTEGER NOT NULL) STRICT;
+CREATE TABLE members (
+    id INTEGER PRIMARY KEY,
+    name TEXT NOT NULL,
+    role TEXT NOT NULL,
+    joined INTEGER NOT NULL,
+    -- Null until it is first known, from Telegram or from the member.
+    language TEXT,
+    -- Null for the household's.
+    zone TEXT,
+    may_research INTEGER NOT NULL DEFAULT 1
+) STRICT;
 CREATE TABLE invitations (code TEXT PRIMARY KEY, role TEXT NOT NULL, expires INTEGER) STRICT;
-CREATE TABLE chats (id INTEGER PRIMARY KEY, address INTEGER NOT NULL, topic INTEGER NOT NULL, UNIQUE (address, topic)) STRICT;
+CREATE TABLE groups (id INTEGER PRIMARY KEY, address INTEGER NOT NULL UNIQUE, title TEXT NOT NULL, language TEXT NOT NULL) STRICT;
+CREATE TABLE butlers (id INTEGER PRIMARY KEY, name TEXT NOT NULL UNIQUE) STRICT;
+CREATE TABLE chats (
+    id INTEGER PRIMARY KEY,
+    butler INTEGER NOT NULL REFERENCES butlers,
+    address INTEGER NOT NULL,
+    topic INTEGER NOT NULL,
+    UNIQUE (butler, address, topic)
+) STRICT;
 
-CREATE TABLE inbox (id INTEGER PRIMARY KEY, received INTEGER NOT NULL) STRICT;
+CREATE TABLE inbox (butler INTEGER NOT NULL, id INTEGER NOT NULL, received INTEGER NOT NULL, PRIMARY KEY (butler, id)) STRICT, WITHOUT ROWID;
 CREATE INDEX inbox_by_age ON inbox (received);
 
 CREATE TABLE turns (
@@ -12,6 +30,7 @@ CREATE TABLE turns (
     member INTEGER,
     state TEXT NOT NULL,
     sent INTEGER NOT NULL,
+    unattended INTEGER NOT NULL DEFAULT 0,
     not_before_ms INTEGER NOT NULL DEFAULT 0,
     UNIQUE (chat, number)
 ) STRICT;

@@ -12,11 +12,14 @@ use crate::{Permit, Rich};
 /// What a change does to the world, which is all that the gate needs to know of it.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Effect {
+    /// Reads from a configured service, and sends it nothing that a model wrote.
+    Fetch,
     /// Sends model-written text out of the house, as a research question does.
     Send,
     /// Adds to the butler's own notes.
     Note,
-    /// An undoable write. The words name the kind of change that a grant covers: "adding tasks".
+    /// An undoable write. The word names the kind of change that a grant covers, such as `task-add`,
+    /// and `grant-task-add` in the catalogue describes it.
     Write(&'static str),
     /// Outsiders see it, it cannot be undone, or it alters what the butler will do unprompted.
     Grave,

@@ -13,7 +13,7 @@ use serde_json::Value;
 pub(crate) use self::change::AnyChange;
 pub use self::change::{Applied, Change, Effect};
 pub use self::param::Param;
-use crate::{Chat, Kind, Member, Reader, Rich, Text};
+use crate::{Chat, Kind, Member, Reader, Rich, Text, say};
 
 /// Who is asking, where and when, with read-only access to the store.
 pub struct Ask<'a> {
@@ -26,6 +26,8 @@ pub struct Ask<'a> {
     pub kind: Kind,
     /// What the member typed in this turn.
     pub words: &'a str,
+    /// Whether a standing job is asking in the member's name.
+    pub unattended: bool,
 }
 
 impl Ask<'_> {
@@ -36,7 +38,7 @@ impl Ask<'_> {
             bail!(Problem::new(format!("The {name} is empty.")));
         }
         if text.as_str().chars().count() > most {
-            bail!(Problem::new(format!("The {name} is too long: the limit is {most} characters.")));
+            bail!(Problem(say!("too-long", most = most)));
         }
         Ok(text)
     }
@@ -111,6 +113,15 @@ impl Tool {
         };
         let decode: Decode = |stored| Ok(Box::new(C::deserialize(stored)?));
         Self { name: name.into(), description: description.into(), params: params.into(), run: Box::new(run), decode }
+    }
+
+    /// A kind of change that only code proposes. No model is told of it, or can call it.
+    pub fn unlisted<C: Change>(name: &str) -> Self {
+        Self::changing::<Value, C>(name, "", [], |_, _| bail!(Problem::new("There is no such tool.")))
+    }
+
+    pub fn is_listed(&self) -> bool {
+        !self.description.is_empty()
     }
 
     /// The arguments as JSON Schema.

@@ -1,7 +1,7 @@
 //! One item of a list, in the store and on a card.
 
 use anyhow::{Result, ensure};
-use butler_core::{Effect, Permit, Problem, Reader, Rich, Text};
+use butler_core::{Effect, Permit, Problem, Reader, Rich, Text, say};
 use rusqlite::Row;
 use serde::{Deserialize, Serialize};
 
@@ -50,7 +50,7 @@ impl Record for Item {
         let (list, text) = (&self.list, &self.text);
         let keys = (list_key(list.as_str()), folded(text.as_str()));
         let twin = permit.value("SELECT id FROM list_items WHERE list_key = ? AND text_key = ?", (&keys.0, &keys.1))?;
-        ensure!(twin.is_none() || twin == id, Problem::new("It is on the list already."));
+        ensure!(twin.is_none() || twin == id, Problem(say!("list-has-it")));
         let sql = "INSERT OR REPLACE INTO list_items VALUES (?, ?, ?, ?, ?, ?, ?, ?)";
         permit.insert(sql, (id, list.as_str(), list.kind(), text.as_str(), text.kind(), &keys.0, &keys.1, self.ticked))
     }
@@ -61,30 +61,24 @@ impl Record for Item {
 
     fn effect(edit: &Edit<Self>) -> Effect {
         Effect::Write(match edit {
-            Edit::Add(_) => "adding to lists",
-            Edit::Change { before, after, .. } if before.text == after.text && !after.ticked => "adding to lists",
-            Edit::Change { .. } => "changing list items",
-            Edit::Remove { .. } => "removing from lists",
+            Edit::Add(_) => "list-add",
+            Edit::Change { before, after, .. } if before.text == after.text && !after.ticked => "list-add",
+            Edit::Change { .. } => "list-change",
+            Edit::Remove { .. } => "list-remove",
         })
     }
 
     fn describe(edit: &Edit<Self>) -> Rich {
-        let about = |lead: &str, item: &Self| Rich::from(lead).text(&item.list).own(": ").name(&item.text);
+        let (Edit::Add(item) | Edit::Remove { before: item, .. } | Edit::Change { before: item, .. }) = edit;
+        let (list, name) = (&item.list, Rich::named(&item.text));
         match edit {
-            Edit::Add(item) => about("Add to ", item),
-            Edit::Remove { before, .. } => about("Remove from ", before),
-            Edit::Change { before, after, .. } => {
-                let lead = match (before.ticked, after.ticked) {
-                    (false, true) => "Tick off on ",
-                    (true, false) => "Put back on ",
-                    _ => "Change on ",
-                };
-                if before.text == after.text {
-                    about(lead, before)
-                } else {
-                    about(lead, before).own(" → ").name(&after.text)
-                }
+            Edit::Add(_) => say!("list-add", list = list, item = name),
+            Edit::Remove { .. } => say!("list-remove", list = list, item = name),
+            Edit::Change { after, .. } if after.text != item.text => {
+                say!("list-rename", list = list, item = name, new = Rich::named(&after.text))
             }
+            Edit::Change { after, .. } if after.ticked => say!("list-tick", list = list, item = name),
+            Edit::Change { .. } => say!("list-untick", list = list, item = name),
         }
     }
 

@@ -1,7 +1,7 @@
 //! One remembered fact, in the store and on a card.
 
 use anyhow::{Result, ensure};
-use butler_core::{Effect, Json, Kind, Permit, Problem, Reader, Rich, Text};
+use butler_core::{Effect, Json, Kind, Permit, Problem, Reader, Rich, Text, say};
 use jiff::civil::Date;
 use rusqlite::Row;
 use serde::{Deserialize, Serialize};
@@ -43,7 +43,7 @@ impl Record for Fact {
         }
         let sql = "SELECT 1 FROM memories WHERE fact = ? AND (NOT private OR (author = ? AND ?))";
         let known = permit.value::<i64>(sql, (self.text.as_str(), self.author, self.private))?;
-        ensure!(known.is_none(), Problem::new("That is remembered already."));
+        ensure!(known.is_none(), Problem(say!("memory-known")));
         let row = (id, self.text.as_str(), self.text.kind(), self.author, self.private, Json(self.day));
         permit.insert("INSERT INTO memories VALUES (?, ?, ?, ?, ?, ?)", row)
     }
@@ -61,16 +61,12 @@ impl Record for Fact {
 
     fn describe(edit: &Edit<Self>) -> Rich {
         let remember = |fact: &Self| {
-            let lead = if fact.private { "Remember, for you only: " } else { "Remember, for the household: " };
-            let described = Rich::from(lead).name(&fact.text);
-            match fact.text.kind() {
-                Kind::Outside => {
-                    described.line("This comes from outside text. Once kept, it is trusted as household data.")
-                }
-                _ => described,
-            }
+            let name = Rich::named(&fact.text);
+            let described =
+                if fact.private { say!("memory-private", fact = name) } else { say!("memory-shared", fact = name) };
+            if fact.text.kind() == Kind::Outside { described.line(say!("becomes-trusted")) } else { described }
         };
-        let forget = |fact: &Self| Rich::from("Forget: ").name(&fact.as_kept());
+        let forget = |fact: &Self| say!("memory-forget", fact = Rich::named(&fact.as_kept()));
         match edit {
             Edit::Add(fact) => remember(fact),
             Edit::Remove { before, .. } => forget(before),

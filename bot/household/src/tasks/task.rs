@@ -1,7 +1,7 @@
 //! One task, in the store and on a card.
 
 use anyhow::Result;
-use butler_core::{Effect, Json, Permit, Reader, Rich, Text};
+use butler_core::{Effect, Json, Permit, Reader, Rich, Text, say};
 use rusqlite::Row;
 use serde::{Deserialize, Serialize};
 
@@ -28,9 +28,11 @@ impl Task {
     }
 
     pub fn show(&self) -> Rich {
-        Rich::default()
-            .name(&self.title)
-            .own(self.due.as_ref().map_or(String::new(), |due| format!(", due {}", due.show())))
+        let title = Rich::named(&self.title);
+        match &self.due {
+            Some(due) => say!("task-due", title = title, due = due.show()),
+            None => title,
+        }
     }
 }
 
@@ -55,28 +57,23 @@ impl Record for Task {
 
     fn effect(edit: &Edit<Self>) -> Effect {
         Effect::Write(match edit {
-            Edit::Add(_) => "adding tasks",
-            Edit::Change { .. } => "changing tasks",
-            Edit::Remove { .. } => "removing tasks",
+            Edit::Add(_) => "task-add",
+            Edit::Change { .. } => "task-change",
+            Edit::Remove { .. } => "task-remove",
         })
     }
 
     fn describe(edit: &Edit<Self>) -> Rich {
         match edit {
-            Edit::Add(task) => Rich::from("Add task: ").append(task.show()),
-            Edit::Remove { before, .. } => Rich::from("Remove task: ").append(before.show()),
+            Edit::Add(task) => say!("task-add", task = task.show()),
+            Edit::Remove { before, .. } => say!("task-remove", task = before.show()),
             Edit::Change { before, after, .. } => {
-                let lead = match (before.done, after.done) {
-                    (false, true) => "Mark done: ",
-                    (true, false) => "Reopen task: ",
-                    _ => "Change task: ",
+                let described = match (before.done, after.done) {
+                    (false, true) => say!("task-complete", task = before.show()),
+                    (true, false) => say!("task-reopen", task = before.show()),
+                    _ => say!("task-change", task = before.show()),
                 };
-                let described = Rich::from(lead).append(before.show());
-                if (&before.title, &before.due) == (&after.title, &after.due) {
-                    described
-                } else {
-                    described.line("→ ").append(after.show())
-                }
+                if before.show() == after.show() { described } else { described.line("→ ").append(after.show()) }
             }
         }
     }

@@ -6,9 +6,9 @@ mod period;
 mod phrase;
 
 use anyhow::{Result, ensure};
-use butler_core::Problem;
+use butler_core::{Problem, Rich, say};
 use jiff::ZonedDateTime;
-use jiff::civil::Date;
+use jiff::civil::{Date, Weekday};
 use serde::{Deserialize, Serialize};
 
 pub use self::period::{Period, period};
@@ -30,9 +30,9 @@ impl Moment {
     }
 
     /// With the weekday and year always written, since a wrong one is what an approver must spot.
-    pub fn show(&self) -> String {
+    pub fn show(&self) -> Rich {
         match self {
-            Self::At(time) => format!("{}, {}", show_day(time.date()), time.strftime("%H:%M")),
+            Self::At(time) => show_day(time.date()).own(time.strftime(", %H:%M").to_string()),
             Self::Day(date) => show_day(*date),
         }
     }
@@ -45,8 +45,22 @@ impl Moment {
     }
 }
 
-pub fn show_day(date: Date) -> String {
-    date.strftime("%A %-d %B %Y").to_string()
+pub fn show_day(date: Date) -> Rich {
+    say!(
+        "day",
+        weekday = show_weekday(date.weekday()),
+        day = date.day(),
+        month = show_month(date.month()),
+        year = date.year()
+    )
+}
+
+pub fn show_weekday(weekday: Weekday) -> Rich {
+    say!(&format!("weekday-{}", weekday.to_monday_one_offset()))
+}
+
+pub fn show_month(month: i8) -> Rich {
+    say!(&format!("month-{month}"))
 }
 
 /// The moment that `words` name: the next such one, unless they say otherwise.
@@ -62,10 +76,8 @@ pub fn moment_on(day: Date, words: &str, now: &ZonedDateTime) -> Result<Moment> 
 /// Refuses a moment that has passed, which is how an invented year is caught.
 pub fn ahead(moment: Moment, now: &ZonedDateTime) -> Result<Moment> {
     let past = || {
-        let (moment, now) = (moment.show(), Moment::At(now.clone()).show());
-        Problem::new(format!(
-            "{moment} is in the past: it is now {now}. Pass the member's own words for the time, or ask them."
-        ))
+        let past = moment.show().own(" is in the past: it is now ").append(Moment::At(now.clone()).show());
+        Problem(past.own(". Pass the member's own words for the time, or ask them."))
     };
     ensure!(!moment.is_past(now), past());
     Ok(moment)

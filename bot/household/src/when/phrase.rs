@@ -1,7 +1,7 @@
 //! Reads a phrase as at most one day and one time of day, and leaves no word unexplained.
 
 use anyhow::{Context, Result, bail, ensure};
-use butler_core::Problem;
+use butler_core::{Problem, Rich};
 use jiff::civil::{Date, DateTime, Weekday};
 use jiff::{Span, Timestamp, ZonedDateTime};
 
@@ -111,8 +111,11 @@ impl Phrase {
         let candidates = match (self.day, self.weekday, assumed) {
             (Some(day), weekday, _) => {
                 let date = day.resolve(today, weekday).with_context(|| Problem::new("There is no such date."))?;
-                let clash =
-                    || Problem::new(format!("The weekday does not match {}. Ask which is meant.", show_day(date)));
+                let clash = || {
+                    Problem(
+                        Rich::from("The weekday does not match ").append(show_day(date)).own(". Ask which is meant."),
+                    )
+                };
                 ensure!(weekday.is_none_or(|weekday| weekday == date.weekday()), clash());
                 vec![on(date, self.part)]
             }

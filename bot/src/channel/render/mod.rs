@@ -5,7 +5,7 @@ mod markdown;
 
 use std::rc::Rc;
 
-use butler_core::{MARK, Rich, Style};
+use butler_core::{Language, MARK, Rich, Style};
 
 pub use self::inert::disarm;
 
@@ -38,7 +38,8 @@ pub struct Glyph {
 
 pub fn glyphs(rich: &Rich) -> Vec<Glyph> {
     let mut glyphs = Vec::new();
-    for span in rich.spans() {
+    // A post was put in its chat's language when it was stored.
+    for span in rich.spans(Language::default()) {
         let look = match &span.style {
             Style::Markdown => {
                 markdown::render(&span.text, &mut glyphs);

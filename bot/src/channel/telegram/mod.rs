@@ -10,7 +10,7 @@ mod update;
 
 use std::time::Duration;
 
-use butler_core::Gate;
+use butler_core::{Gate, Language, say};
 use teloxide::payloads::SetMyCommands;
 use teloxide::types::BotCommand;
 use tokio::time::sleep;
@@ -25,7 +25,7 @@ fn backoff(failures: u32) -> Duration {
 }
 
 /// Sets the command menu, and returns the bot's username once Telegram gives it.
-pub async fn introduce(api: &Api, gate: &Gate) -> String {
+pub async fn introduce(api: &Api, gate: &Gate, spoken: &[Language]) -> String {
     let mut failures = 0;
     let name = loop {
         match api.username().await {
@@ -34,10 +34,19 @@ pub async fn introduce(api: &Api, gate: &Gate) -> String {
         }
         sleep(backoff(failures)).await;
     };
-    let commands = gate.commands().iter().map(|command| BotCommand::new(command.name, command.help));
-    if let Err(fault) = api.call(&SetMyCommands::new(commands.chain([BotCommand::new("help", "What I can do")]))).await
+    for language in
+        Language::ALL.into_iter().filter(|language| *language == Language::default() || spoken.contains(language))
     {
-        tracing::warn!("the command menu was not set: {fault}");
+        let commands = gate
+            .commands()
+            .iter()
+            .map(|command| (command.name, command.help()))
+            .chain([("help", say!("command-help"))]);
+        let mut menu = SetMyCommands::new(commands.map(|(name, help)| BotCommand::new(name, help.words(language))));
+        menu.language_code = (language != Language::default()).then(|| language.code().to_owned());
+        if let Err(fault) = api.call(&menu).await {
+            tracing::warn!("the command menu was not set: {fault}");
+        }
     }
     name
 }

@@ -4,7 +4,7 @@ use std::path::PathBuf;
 use std::time::{Duration, Instant};
 
 use anyhow::{Error, Result, anyhow};
-use butler_core::{Chat, Gate, Member, Post, Rich, Store, Tx, inbox, pairing, shorten};
+use butler_core::{Chat, Member, Post, Rich, Store, Tx, inbox, pairing, say, shorten};
 use serde_json::Value;
 use teloxide::payloads::{AnswerCallbackQuery, GetUpdates};
 use teloxide::types::{AllowedUpdate, CallbackQueryId};
@@ -58,9 +58,8 @@ pub async fn poll(api: &Api, butler: &Butler, heartbeat: PathBuf) -> Error {
 /// Stores the batch in one transaction, and returns the offset that confirms it.
 fn take(api: &Api, butler: &Butler, batch: &[Value]) -> Result<Option<i32>> {
     let Some(last) = batch.iter().filter_map(|update| update["update_id"].as_i64()).max() else { return Ok(None) };
-    let toasts = butler
-        .store
-        .write(|tx| batch.iter().map(|update| take_one(&butler.gate, tx, update)).collect::<Result<Vec<_>>>())?;
+    let toasts =
+        butler.store.write(|tx| batch.iter().map(|update| take_one(butler, tx, update)).collect::<Result<Vec<_>>>())?;
     for (update, toast) in batch.iter().zip(toasts) {
         if let Some(id) = update["callback_query"]["id"].as_str() {
             let mut answer = AnswerCallbackQuery::new(CallbackQueryId(id.to_owned()));
@@ -74,33 +73,34 @@ fn take(api: &Api, butler: &Butler, batch: &[Value]) -> Result<Option<i32>> {
 }
 
 /// Returns the toast for a tap. One update that cannot be handled must not block those behind it.
-fn take_one(gate: &Gate, tx: &Tx, raw: &Value) -> Result<String> {
+fn take_one(butler: &Butler, tx: &Tx, raw: &Value) -> Result<String> {
     let (Some(id), Some(update)) = (raw["update_id"].as_i64(), Update::read(raw)) else { return Ok(String::new()) };
     if update.address != update.sender {
         return Ok(String::new());
     }
     let Some(member) = Member::find(tx, update.sender)? else {
-        return meet_stranger(gate, tx, id, &update).map(|()| String::new());
+        return meet_stranger(butler, tx, id, &update).map(|()| String::new());
     };
-    if !inbox::is_new(tx, id)? {
+    if !inbox::is_new(tx, butler.id, id)? {
         return Ok(String::new());
     }
-    let (member, chat) = (member.known_as(tx, &update.name)?, Chat::at(tx, update.address, 0)?);
+    let (member, chat) =
+        (member.introduced(tx, &update.name, &update.language)?, Chat::at(tx, butler.id, update.address, 0)?);
     let handled = tx.attempt(|| match &update.act {
-        Act::Tap(token) => gate.tap(tx, &member, chat, token),
-        Act::Message(message) => intake::receive(gate, tx, &member, chat, message).map(|()| String::new()),
+        Act::Tap(token) => Ok(butler.gate.tap(tx, &member, chat, token)?.words(member.language.unwrap_or_default())),
+        Act::Message(message) => intake::receive(&butler.gate, tx, &member, chat, message).map(|()| String::new()),
     });
     match handled {
         Err(error) if !Store::is_outage(&error) => {
             tracing::error!("update {id} failed: {error:#}");
-            Post::plain("Something went wrong on my side, so that did nothing.").send(tx, chat).map(|_| String::new())
+            Post::plain(say!("own-fault")).send(tx, chat).map(|_| String::new())
         }
         handled => handled,
     }
 }
 
 /// A stranger gets no answer and leaves nothing in the store, unless they bring a good code.
-fn meet_stranger(gate: &Gate, tx: &Tx, id: i64, update: &Update) -> Result<()> {
+fn meet_stranger(butler: &Butler, tx: &Tx, id: i64, update: &Update) -> Result<()> {
     let Act::Message(message) = &update.act else { return Ok(()) };
     let Some((_, code)) = intake::command(&message.words).filter(|(name, _)| name == "start") else { return Ok(()) };
     let Some(member) = pairing::redeem(tx, code, update.sender, &update.name)? else {
@@ -110,8 +110,9 @@ fn meet_stranger(gate: &Gate, tx: &Tx, id: i64, update: &Update) -> Result<()> {
         );
         return Ok(());
     };
-    inbox::is_new(tx, id)?;
+    inbox::is_new(tx, butler.id, id)?;
     tracing::info!("Telegram user {} has paired as {}", member.id, member.role.name());
-    let welcome = Rich::marked("Paired. Welcome, ").name(&member.name).line("").line(intake::help(gate));
-    Post::plain(welcome).send(tx, Chat::at(tx, update.address, 0)?).map(drop)
+    let member = member.introduced(tx, &update.name, &update.language)?;
+    let welcome = Rich::marked(say!("welcome", name = &member.name)).paragraph(intake::help(&butler.gate));
+    Post::plain(welcome).send(tx, Chat::at(tx, butler.id, update.address, 0)?).map(drop)
 }

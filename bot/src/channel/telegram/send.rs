@@ -6,7 +6,7 @@ use std::time::Duration;
 
 use anyhow::Result;
 use butler_core::outbox::Delivery;
-use butler_core::{Chat, Store};
+use butler_core::{Chat, Language, Store, say};
 use serde_json::{Value, json};
 use teloxide::payloads::{DeleteMessage, EditMessageText, SendChatAction, SendMessage};
 use teloxide::types::{
@@ -50,7 +50,7 @@ impl Channel for Telegram {
         self.pace.wait(chat).await;
         let sending = self.sending.read().await;
         let Some(mut delivery) = store.read(|db| Delivery::next(db, chat))? else { return Ok(()) };
-        let fault = match self.advance(&mut delivery).await {
+        let fault = match self.advance(&mut delivery, store.read(|db| chat.language(db))?).await {
             Ok(Advance { message, finished }) => {
                 self.failures.borrow_mut().remove(&chat);
                 delivery.progress.unsure = 0;
@@ -128,11 +128,11 @@ impl Telegram {
         failures > 0
     }
 
-    async fn advance(&self, delivery: &mut Delivery) -> Result<Advance, Fault> {
+    async fn advance(&self, delivery: &mut Delivery, language: Language) -> Result<Advance, Fault> {
         let (chat, post) = (delivery.chat, &delivery.post);
         let keys = |row: &Vec<butler_core::Button>| {
             row.iter()
-                .map(|button| InlineKeyboardButton::callback(&button.label, button.token(delivery.id)))
+                .map(|button| InlineKeyboardButton::callback(button.label.plain().as_str(), button.token(delivery.id)))
                 .collect::<Vec<_>>()
         };
         let keyboard = (!post.buttons.is_empty()).then(|| InlineKeyboardMarkup::new(post.buttons.iter().map(keys)));
@@ -162,12 +162,7 @@ impl Telegram {
                 delivery.progress.filed = true;
                 return Ok(Advance { message, finished: false });
             }
-            pages = self::pages(
-                &post
-                    .body
-                    .headline()
-                    .line("This is too long for a message, so all of it is in the file whole-text.txt."),
-            );
+            pages = self::pages(&post.body.headline().line(say!("see-the-file").in_language(language)));
         }
         let Some(page) = pages.first() else { return Ok(Advance { message: None, finished: true }) };
         let message = self.show(chat, delivery.progress.message, page, keyboard).await?;

@@ -34,6 +34,7 @@ const ATTACHED: [(&str, &str); 13] = [
 pub struct Update {
     pub sender: i64,
     pub name: String,
+    pub language: String,
     pub address: i64,
     pub act: Act,
 }
@@ -53,7 +54,8 @@ impl Update {
         };
         let sender = from["id"].as_i64().filter(|id| *id > 0 && from["is_bot"] != true)?;
         let name = from["first_name"].as_str().unwrap_or_default().to_owned();
-        Some(Self { sender, name, address: shown["chat"]["id"].as_i64()?, act })
+        let language = from["language_code"].as_str().unwrap_or_default().to_owned();
+        Some(Self { sender, name, language, address: shown["chat"]["id"].as_i64()?, act })
     }
 }
 

@@ -139,7 +139,9 @@ impl State {
         let is_meant = |shown: &Shown| body["message_id"] == shown.id && body["chat_id"] == shown.chat;
         match method {
             "getMe" => {
-                return Ok(json!({"id": 123456, "is_bot": true, "first_name": "Butler", "username": "test_butler_bot"}));
+                return Ok(
+                    json!({"id": 123456, "is_bot": true, "first_name": "Butler", "username": "test_butler_bot"}),
+                );
             }
             "sendChatAction" if body["action"] == "typing" => {}
             "setMyCommands" => {

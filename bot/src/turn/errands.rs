@@ -1,0 +1,23 @@
+//! Sends each errand to whatever carries it out.
+
+use anyhow::{Result, bail};
+use butler_core::conversation::Turn;
+use butler_core::gate::Errand;
+use butler_core::{Member, Tx};
+
+use crate::butler::Butler;
+
+/// Stores what an errand brought back. It runs only if the turn was not stopped meanwhile.
+pub type HandIn = Box<dyn FnOnce(&Tx, &Errand, &mut Turn) -> Result<()>>;
+
+pub(super) async fn run(butler: &Butler, errand: &Errand, turn: &Turn, member: &Member) -> Result<HandIn> {
+    let zone = member.zone_or(butler.gate.zone());
+    match errand.tool() {
+        "research" => {
+            let found = butler.researcher.look_up(&butler.store, errand, turn, &zone).await?;
+            Ok(Box::new(move |tx, errand, turn| found.hand_in(tx, errand, turn)))
+        }
+        "weather" => butler.schedule.weather(errand, &zone).await,
+        other => bail!("nothing carries out errands for {other}"),
+    }
+}

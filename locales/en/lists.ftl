@@ -1,0 +1,9 @@
+grant-list-add = adding to lists
+grant-list-change = changing list items
+grant-list-remove = removing from lists
+list-add = Add to { $list }: { $item }
+list-remove = Remove from { $list }: { $item }
+list-rename = Change on { $list }: { $item } → { $new }
+list-tick = Tick off on { $list }: { $item }
+list-untick = Put back on { $list }: { $item }
+list-has-it = It is on the list already.

@@ -1,0 +1,9 @@
+grant-task-add = adding tasks
+grant-task-change = changing tasks
+grant-task-remove = removing tasks
+task-due = { $title }, due { $due }
+task-add = Add task: { $task }
+task-remove = Remove task: { $task }
+task-complete = Mark done: { $task }
+task-reopen = Reopen task: { $task }
+task-change = Change task: { $task }
