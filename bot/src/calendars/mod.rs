@@ -15,7 +15,7 @@ impl Calendars {
     }
 
     pub fn features(&self) -> Vec<Feature> {
-        Vec::new()
+        vec![butler_household::calendar::feature()]
     }
 
     pub async fn keep_fresh(&self, _butler: &Butler) -> ! {

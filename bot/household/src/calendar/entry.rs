@@ -1,0 +1,91 @@
+//! An event as it is stored: one iCalendar object, with its kind and the span that it is indexed by.
+
+use std::hash::{DefaultHasher, Hash, Hasher};
+
+use anyhow::Result;
+use butler_core::{Kind, Permit, Reader};
+use butler_ical::{Object, Window};
+use rusqlite::{Params, Row};
+use serde::{Deserialize, Serialize};
+
+use crate::record::folded;
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct Entry {
+    pub ics: String,
+    pub kind: Kind,
+    /// Changes with the event, but not when a server merely respells what we sent it.
+    pub edition: String,
+    first: i64,
+    last: i64,
+    words: String,
+}
+
+pub(super) struct Stored {
+    pub id: i64,
+    pub calendar: i64,
+    pub uid: String,
+    pub entry: Entry,
+    /// Whether it has yet to reach its server.
+    pub waiting: bool,
+}
+
+pub(super) fn digest(value: impl Hash) -> String {
+    let mut hasher = DefaultHasher::new();
+    value.hash(&mut hasher);
+    format!("{:016x}", hasher.finish())
+}
+
+impl Entry {
+    pub fn new(object: &Object, kind: Kind) -> Result<Self, butler_ical::Error> {
+        let (span, ics) = (object.span()?, object.to_string());
+        let texts =
+            object.components().flat_map(|event| ["SUMMARY", "LOCATION", "DESCRIPTION"].map(|name| event.text(name)));
+        Ok(Self {
+            edition: digest(&ics),
+            ics,
+            kind,
+            first: span.first.as_second(),
+            last: span.last.map_or(i64::MAX, |last| last.as_second()),
+            words: folded(&texts.collect::<Vec<_>>().join(" ")),
+        })
+    }
+
+    pub fn object(&self) -> Result<Object, butler_ical::Error> {
+        Object::parse(&self.ics)
+    }
+
+    pub(super) fn may_fall_in(&self, window: &Window) -> bool {
+        self.last >= window.from.as_second() && self.first < window.to.as_second()
+    }
+
+    pub fn load(db: &Reader, calendar: i64, uid: &str) -> Result<Option<Self>> {
+        Ok(Stored::matching(db, "calendar = ? AND uid = ?", (calendar, uid))?.pop().map(|stored| stored.entry))
+    }
+
+    /// Stores `entry`, or removes the event for `None`.
+    pub(super) fn put(permit: &Permit, calendar: i64, uid: &str, entry: Option<&Self>) -> Result<()> {
+        let Some(Self { ics, kind, edition, first, last, words }) = entry else {
+            return permit.execute("DELETE FROM events WHERE calendar = ? AND uid = ?", (calendar, uid)).map(drop);
+        };
+        let sql = "INSERT INTO events VALUES (NULL, ?1, ?2, ?3, ?4, ?5, ?6, ?7, ?8)
+                   ON CONFLICT DO UPDATE SET kind = ?3, edition = ?4, first = ?5, last = ?6, words = ?7, ics = ?8";
+        permit.execute(sql, (calendar, uid, kind, edition, first, last, words, ics)).map(drop)
+    }
+}
+
+impl Stored {
+    pub fn matching(db: &Reader, condition: &str, params: impl Params) -> Result<Vec<Self>> {
+        let sql = format!(
+            "SELECT id, calendar, uid, kind, edition, first, last, words, ics,
+                    EXISTS (SELECT 1 FROM event_writes w WHERE w.calendar = events.calendar AND w.uid = events.uid)
+             FROM events WHERE {condition}"
+        );
+        db.rows(&sql, params, Self::from_row)
+    }
+
+    fn from_row(row: &Row) -> rusqlite::Result<Self> {
+        let (id, calendar, uid, kind, edition, first, last, words, ics, waiting) = row.try_into()?;
+        Ok(Self { id, calendar, uid, entry: Entry { ics, kind, edition, first, last, words }, waiting })
+    }
+}

@@ -1,0 +1,97 @@
+//! `calendar_list`: what is on, a search, or free time.
+
+use anyhow::{Result, ensure};
+use butler_core::{Ask, Param, Problem, Rich, Text, Tool, shorten};
+use serde::Deserialize;
+
+use super::details::Whose;
+use super::event::people;
+use super::{Event, Viewer, agenda_for, free, search, times};
+use crate::record::{bounded, folded};
+use crate::when::{self, Period, show_day};
+
+const MOST_DAYS: i32 = 3 * 366;
+const MOST_FOUND: usize = 10;
+/// With more events than this, each keeps to one line.
+const MOST_IN_FULL: usize = 8;
+const LONGEST_PARTICULAR: usize = 600;
+
+#[derive(Deserialize)]
+struct List {
+    when: String,
+    search: Option<String>,
+    who: Option<String>,
+    free: Option<String>,
+}
+
+pub(super) fn tool() -> Tool {
+    let params = [
+        Param::text("when", "e.g. today, next week, any").required(),
+        Param::text("search", ""),
+        Param::text("who", ""),
+        Param::text("free", "length of a gap to find"),
+    ];
+    Tool::reading("calendar_list", "List or search events, or find free time.", params, list)
+}
+
+fn list(ask: &Ask, given: List) -> Result<Rich> {
+    let any_time =
+        ["any", "anytime", "any time", "all", "ever", "next", "upcoming"].contains(&folded(&given.when).as_str());
+    if let (true, Some(wanted), None) = (any_time, &given.search, &given.free) {
+        return nearest(ask, wanted);
+    }
+    let period = when::period(if any_time { "upcoming" } else { &given.when }, &ask.now)?;
+    ensure!((period.until - period.from).get_days() <= MOST_DAYS, Problem::new("The limit is three years at once."));
+    let mut agenda = agenda_for(ask.db, period, ask.now.time_zone(), Viewer::of(ask))?;
+    match Whose::read(ask, given.who.as_deref())? {
+        Whose { people: Some(names), .. } => {
+            let names = people(names.as_str());
+            agenda.events.retain(|event| names.iter().any(|name| event.concerns(name)));
+        }
+        Whose { calendar: Some(calendar), .. } if given.free.is_none() => {
+            agenda.events.retain(|event| event.calendar == calendar.is_remote().then(|| calendar.name()));
+        }
+        _ => {}
+    }
+    let answer = match (&given.free, &given.search) {
+        (Some(length), _) => free::times(&agenda.events, period, times::minutes(length)?, &ask.now)?,
+        (None, Some(wanted)) => {
+            agenda.events.retain(|event| event.closeness(wanted) > 0);
+            let found = listing(&agenda.events, period);
+            if agenda.events.is_empty() { found.line("At other times:").line(nearest(ask, wanted)?) } else { found }
+        }
+        (None, None) => listing(&agenda.events, period),
+    };
+    Ok(answer.line(bounded(agenda.warnings.into_iter())))
+}
+
+fn listing(events: &[Event], period: Period) -> Rich {
+    if events.is_empty() {
+        let last = period.until.yesterday().unwrap_or(period.from);
+        let until = if last > period.from { Rich::from(" to ").append(show_day(last)) } else { Rich::default() };
+        return Rich::from("No events: ").append(show_day(period.from)).append(until).own(".");
+    }
+    bounded(events.iter().map(|event| entry(event, events.len() <= MOST_IN_FULL)))
+}
+
+fn nearest(ask: &Ask, wanted: &str) -> Result<Rich> {
+    let found = search::matches(ask, wanted, None)?;
+    let (past, ahead): (Vec<_>, Vec<_>) = found.iter().partition(|one| one.past);
+    let ahead = ahead.into_iter().take(MOST_FOUND).map(|one| entry(&one.event, true));
+    let past = past.into_iter().take(MOST_FOUND / 2).map(|one| Rich::from("Past: ").append(entry(&one.event, false)));
+    Ok(if found.is_empty() {
+        "No event has those words.".into()
+    } else {
+        bounded(ahead.chain(past).collect::<Vec<_>>().into_iter())
+    })
+}
+
+fn entry(event: &Event, in_full: bool) -> Rich {
+    let line = Rich::from(format!("#{} ", event.id)).append(event.show());
+    if !in_full {
+        return line.append(event.tags());
+    }
+    let short = |line: Rich| Text::stored(line.kind(), shorten(line.plain().as_str(), LONGEST_PARTICULAR));
+    let particulars = event.particulars().into_iter().chain(event.wait());
+    particulars.fold(line, |line, particular| line.own(" · ").text(&short(particular)))
+}

@@ -1,0 +1,103 @@
+//! The calendars that events come from, and how fresh each copy is.
+
+use anyhow::{Context, Result};
+use butler_core::{Json, Kind, Problem, Reader, Rich, Text, say};
+use jiff::Timestamp;
+use jiff::tz::TimeZone;
+use serde::{Deserialize, Serialize};
+
+use super::Viewer;
+use crate::record::folded;
+use crate::when::Moment;
+
+/// A copy is stale once it has missed this many refreshes.
+const MISSED: i64 = 3;
+
+/// What the settings say of a calendar, less its address and credentials.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct Setting {
+    pub name: String,
+    pub kind: Kind,
+    pub writable: bool,
+    /// Whether new events go here.
+    #[serde(default)]
+    pub default: bool,
+    /// The person whose calendar it is.
+    pub who: Option<String>,
+    /// The only member who may see more than that a time is taken.
+    pub private_to: Option<i64>,
+    /// The account's e-mail address, from which invitations are sent.
+    pub email: Option<String>,
+    #[serde(default)]
+    pub refresh_seconds: i64,
+}
+
+#[derive(Debug, Clone)]
+pub struct Calendar {
+    pub id: i64,
+    pub setting: Setting,
+    fresh: Option<i64>,
+    failing: bool,
+    /// Events that the last sync could not read.
+    pub(super) skipped: Vec<Text>,
+}
+
+impl Calendar {
+    pub const BUILT_IN: i64 = 1;
+
+    pub fn all(db: &Reader) -> Result<Vec<Self>> {
+        let sql =
+            "SELECT id, setting, fresh, trouble NOT NULL, skipped FROM calendars WHERE setting NOT NULL ORDER BY id";
+        db.rows(sql, (), |row| {
+            let (id, Json(setting), fresh, failing, Json(skipped)) = row.try_into()?;
+            Ok(Self { id, setting, fresh, failing, skipped })
+        })
+    }
+
+    pub fn load(db: &Reader, id: i64) -> Result<Self> {
+        Self::all(db)?.into_iter().find(|calendar| calendar.id == id).with_context(|| Problem(say!("calendar-gone")))
+    }
+
+    /// Where new events go: the calendar that the settings choose, else the first connected one that
+    /// takes them (the household's before a person's), else the built-in one.
+    pub fn usual(db: &Reader, viewer: Viewer) -> Result<Self> {
+        let open = Self::all(db)?.into_iter().filter(|one| one.takes_from(viewer));
+        let rank = |one: &Self| {
+            (!one.setting.default, one.setting.private_to.is_some(), !one.is_remote(), one.setting.who.is_some())
+        };
+        open.min_by_key(rank).context("the built-in calendar is missing")
+    }
+
+    pub fn name(&self) -> Text {
+        Text::line(Kind::Household, &self.setting.name)
+    }
+
+    pub fn is_remote(&self) -> bool {
+        self.id != Self::BUILT_IN
+    }
+
+    pub(super) fn takes_from(&self, viewer: Viewer) -> bool {
+        self.setting.writable && self.setting.private_to.is_none_or(|member| viewer.is(member))
+    }
+
+    pub fn is_called(&self, name: &str) -> bool {
+        folded(&self.setting.name) == folded(name)
+    }
+
+    /// A warning, if the copy may be out of date.
+    pub(super) fn staleness(&self, now: Timestamp, zone: &TimeZone) -> Option<Rich> {
+        let overdue =
+            self.fresh.is_none_or(|fresh| now.as_second() - fresh > (MISSED * self.setting.refresh_seconds).max(3600));
+        let last = self.fresh.and_then(|fresh| Timestamp::from_second(fresh).ok());
+        (self.is_remote() && (overdue || self.failing)).then(|| match last {
+            Some(last) => {
+                say!(
+                    "calendar-stale",
+                    calendar = &self.name(),
+                    since = Moment::At(last.to_zoned_datetime(zone.clone())).show()
+                )
+            }
+            None => say!("calendar-unread", calendar = &self.name()),
+        })
+    }
+}

@@ -1,0 +1,88 @@
+//! An event's start and end, from the words for them.
+
+use anyhow::{Result, bail, ensure};
+use butler_core::Problem;
+use butler_ical::When;
+use jiff::civil::Date;
+use jiff::{Span, SpanRelativeTo, ZonedDateTime};
+
+use crate::when::{self, Moment};
+
+/// Words that count from now, where any other end counts from the start.
+const FROM_NOW: [&str; 4] = ["today", "tonight", "tomorrow", "next"];
+
+/// The start, and the words for the end if a range was given. A time alone falls on `day`.
+pub(super) fn start<'a>(words: &'a str, day: Option<Date>, now: &ZonedDateTime) -> Result<(When, Option<&'a str>)> {
+    let read = |words| day.map_or_else(|| when::moment(words, now), |day| when::moment_on(day, words, now));
+    let range = [" to ", " until ", " - ", "–"].iter().find_map(|joint| words.split_once(joint));
+    let (start, end) = match (read(words), range) {
+        (Err(_), Some((start, end))) => (read(start)?, Some(end)),
+        (start, _) => (start?, None),
+    };
+    Ok(match when::ahead(start, now)? {
+        Moment::At(time) => (time.into(), end),
+        Moment::Day(date) => (date.into(), end),
+    })
+}
+
+/// A length such as "2 hours" or "an hour".
+pub(super) fn length(words: &str) -> Option<Span> {
+    let words = words.trim().to_lowercase().replace("half an hour", "30 minutes");
+    let words = words.trim_start_matches("for ").split(' ').filter(|word| *word != "and");
+    let numbered = words.map(|word| match word {
+        "a" | "an" | "one" => "1",
+        "two" => "2",
+        "three" => "3",
+        "four" => "4",
+        word => word,
+    });
+    // "16:00:00" is a length to the parser, and a time to everyone else.
+    Some(numbered.collect::<Vec<_>>().join(" "))
+        .filter(|text| !text.contains(':'))?
+        .parse()
+        .ok()
+        .filter(|span: &Span| !span.is_negative())
+}
+
+/// A length in minutes, where a bare number is minutes.
+pub(super) fn minutes(words: &str) -> Result<i64> {
+    let words = words.trim().trim_end_matches(" before");
+    let span = length(words).or_else(|| length(&format!("{words} minutes")));
+    let minutes =
+        span.and_then(|span| span.to_duration(SpanRelativeTo::days_are_24_hours()).ok()).map(|length| length.as_mins());
+    minutes.ok_or_else(|| {
+        Problem::new("That length cannot be read. Use words such as \"30 minutes\" or \"2 hours\".").into()
+    })
+}
+
+/// The exclusive end. A last day counts in full, as people mean it.
+pub(super) fn end(words: &str, start: &When, now: &ZonedDateTime) -> Result<When> {
+    let from = match start {
+        When::Time(time) => time.clone(),
+        When::Date(date) => date.to_zoned_datetime(now.time_zone().clone())?,
+    };
+    let needs_a_time = || Problem::new("The start has no time of day. Give it one, or give the end as a day.");
+    let end = if let Some(length) = length(words) {
+        let end = from.checked_add(length).map_err(|_| Problem::new("That is too long for an event."))?;
+        match start {
+            When::Time(_) => end.into(),
+            When::Date(_) if end.time() == from.time() => end.date().into(),
+            When::Date(_) => bail!(needs_a_time()),
+        }
+    } else {
+        let base = if FROM_NOW.iter().any(|word| words.to_lowercase().contains(word)) { now } else { &from };
+        match (when::moment(words, base)?, start) {
+            (Moment::At(end), When::Time(_)) => end.into(),
+            (Moment::Day(last), When::Time(_)) => last.tomorrow()?.to_zoned_datetime(from.time_zone().clone())?.into(),
+            (Moment::Day(last), When::Date(_)) => last.tomorrow()?.into(),
+            (Moment::At(end), When::Date(_)) if end.strftime("%H:%M").to_string() == "23:59" => {
+                end.date().tomorrow()?.into()
+            }
+            (Moment::At(_), When::Date(_)) => bail!(needs_a_time()),
+        }
+    };
+    let end: When = end;
+    let backwards = end.timestamp(from.time_zone()) < from.timestamp() || matches!(end, When::Date(_)) && end == *start;
+    ensure!(!backwards, Problem::new("The end is before the start."));
+    Ok(end)
+}
