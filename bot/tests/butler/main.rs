@@ -3,6 +3,7 @@
 mod calendar;
 mod cards;
 mod commands;
+mod compose;
 mod crashes;
 mod daily;
 mod everyday;

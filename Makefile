@@ -1,0 +1,44 @@
+export PATH := $(PATH):$(HOME)/.cargo/bin
+VENV := target/venv
+# The tests mostly wait on Telegram's pacing, so many can share a core.
+THREADS := --test-threads=16
+
+.PHONY: run build test lint compose-test toolchain
+
+run: build
+	target/release/butler run
+
+build: toolchain
+	cargo build --locked --release --workspace
+
+test: toolchain $(VENV)/installed
+	cargo build --locked --workspace
+	cargo test --locked --workspace --no-fail-fast -- $(THREADS)
+
+lint: toolchain $(VENV)/linters
+	cargo fmt --all --check
+	cargo clippy --locked --workspace --all-targets -- -D warnings
+	$(VENV)/bin/ruff check .
+	$(VENV)/bin/ruff format --check .
+	$(VENV)/bin/mypy --strict --python-version 3.11 $$(git ls-files '*.py' | grep -v /tests/)
+
+# Builds the real Dockerfile on a base made from this machine's toolchain, so nothing is pulled.
+PROFILE ?= dev
+compose-test: toolchain
+	python3 docker/stand_in_base.py butler-stand-in-base $(PROFILE)
+	BUILD_IMAGE=butler-stand-in-base PROFILE=$(PROFILE) cargo test --locked --workspace --test butler -- --ignored compose::
+
+toolchain:
+	@command -v cc >/dev/null || { echo "A C compiler is needed: on Debian or Ubuntu, apt-get install build-essential"; exit 1; }
+	@command -v cargo >/dev/null || curl --proto '=https' -sSf https://sh.rustup.rs | sh -s -- -y --no-modify-path
+
+$(VENV)/bin/pip:
+	python3 -m venv $(VENV)
+
+$(VENV)/installed: bot/calendar-servers/tests/requirements.txt | $(VENV)/bin/pip
+	$(VENV)/bin/pip install --quiet --requirement $<
+	touch $@
+
+$(VENV)/linters: .ci/requirements.txt | $(VENV)/bin/pip
+	$(VENV)/bin/pip install --quiet --requirement $<
+	touch $@

@@ -1,0 +1,100 @@
+//! The real Dockerfile and compose file, with the stand-ins on the stack's own network.
+//! `make compose-test` prepares the base image and runs this.
+
+use std::fs;
+use std::path::Path;
+use std::process::{Command, Stdio};
+
+use serde_json::{Value, json};
+use tempfile::TempDir;
+
+use crate::home::{Home, OWNER, eventually};
+use crate::stand_in::model::{call, say};
+
+/// A copy of the repository, as a user's clone would be, run as a compose project.
+struct Stack {
+    folder: TempDir,
+    name: String,
+}
+
+impl Stack {
+    fn new() -> Self {
+        let stack = Self { folder: TempDir::new().unwrap(), name: format!("butlertest{}", std::process::id()) };
+        let repository = Path::new(env!("CARGO_MANIFEST_DIR")).parent().unwrap().display();
+        stack.shell(&format!("(cd '{repository}' && git ls-files -coz --exclude-standard | tar -c --null -T -) | tar -x"));
+        stack.shell("cp .env.example .env");
+        stack
+    }
+
+    fn attempt(&self, script: &str) -> Option<String> {
+        let compose = r#"compose() { if docker compose version >/dev/null 2>&1; then docker compose "$@"; else docker-compose "$@"; fi; }"#;
+        let mut shell = Command::new("sh");
+        shell.args(["-c", &format!("{compose}\n{script}")]).current_dir(&self.folder).env("COMPOSE_PROJECT_NAME", &self.name);
+        let output = shell.stderr(Stdio::inherit()).output().unwrap();
+        let printed = String::from_utf8_lossy(&output.stdout).into_owned();
+        println!("$ {script}\n{printed}");
+        output.status.success().then_some(printed)
+    }
+
+    #[track_caller]
+    fn shell(&self, script: &str) -> String {
+        self.attempt(script).expect(script)
+    }
+
+    fn inspect(&self, what: &str) -> Value {
+        serde_json::from_str::<Value>(&self.shell(&format!("docker inspect {what}"))).unwrap()[0].take()
+    }
+}
+
+impl Drop for Stack {
+    fn drop(&mut self) {
+        self.attempt("compose logs; compose down --volumes --rmi local");
+    }
+}
+
+#[test]
+#[ignore = "needs Docker: run `make compose-test`"]
+fn the_stack_pairs_approves_researches_and_keeps_its_data() {
+    let stack = Stack::new();
+    stack.shell("compose build --force-rm && compose up --no-start");
+    let network = stack.inspect(&format!("{}_default", stack.name));
+    let mut home = Home::on(network["IPAM"]["Config"][0]["Gateway"].as_str().unwrap().parse().unwrap());
+    home.env.retain(|name, _| !["BUTLER_HOME", "BUTLER_OWNER"].contains(name));
+    let settings: String = home.env.iter().map(|(name, value)| format!("{name}={value}\n")).collect();
+    fs::write(stack.folder.path().join(".env"), settings).unwrap();
+    stack.shell("compose up -d");
+
+    let code = eventually("the link in the log", || Some(stack.shell("compose logs").split_once("?start=")?.1.lines().next()?.to_owned()));
+    home.post(&format!("/start {}", code.trim()));
+    home.sees("Paired");
+    home.model.will([call("calendar_add", json!({"title": "Dentist", "start": "tuesday at 3"})), say("On a card.")]);
+    home.post("Dentist Tuesday at 3");
+    home.sees("On a card.");
+    home.press(OWNER, &home.sees("Approve this?"), "Approve");
+    home.sees("approved by Ann");
+
+    let page = home.web.page("/pool", "Town pool", "<p>The pool opens at nine on Sunday, and at seven on weekdays.</p>");
+    home.model.will([call("research", json!({"question": "When does the pool open on Sunday?"})), say("At nine.")]);
+    home.post("When does the pool open on Sunday?");
+    assert_eq!(home.sees("At nine.").links, [page]);
+    assert!(home.model.result().contains("opens at nine on Sunday"));
+
+    let id = stack.shell("compose ps -q butler");
+    let id = id.trim();
+    stack.shell(&format!("docker exec {id} research-worker selftest"));
+    let files = stack.shell(&format!("docker export {id} | tar -t | grep bin/."));
+    assert!(files.lines().all(|file| ["butler", "research-worker", "docker-init"].iter().any(|name| file.ends_with(name))), "{files}");
+    eventually("health", || (stack.inspect(id)["State"]["Health"]["Status"] == "healthy").then_some(()));
+    let container = stack.inspect(id);
+    let host = &container["HostConfig"];
+    assert_eq!((&container["Config"]["User"], &host["ReadonlyRootfs"], &host["CapDrop"]), (&json!("65532:65532"), &json!(true), &json!(["ALL"])));
+    assert_eq!((&host["SecurityOpt"], &host["PortBindings"]), (&json!(["no-new-privileges:true"]), &json!({})));
+    assert!(host["Memory"].as_i64() > Some(0) && host["PidsLimit"].as_i64() > Some(0));
+    assert_eq!(container["Mounts"].as_array().unwrap().len(), 1);
+
+    stack.shell("compose stop");
+    assert_eq!(stack.inspect(id)["State"]["ExitCode"], 0);
+    stack.shell("compose down");
+    let agenda = stack.shell("compose run --rm -T butler agenda --from 2030-01-08 --to 2030-01-09 --json");
+    assert!(agenda.contains("Dentist") && agenda.contains("2030-01-08T15:00:00+01:00"), "{agenda}");
+}

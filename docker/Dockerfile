@@ -1,0 +1,23 @@
+ARG BUILD_IMAGE=rust:1.95-bookworm
+ARG RUN_IMAGE=scratch
+
+FROM ${BUILD_IMAGE} AS build
+ARG PROFILE=release
+WORKDIR /src
+COPY . .
+# The image gets the two programs and the C libraries that they link, and so no shell. Time zones
+# and root certificates are compiled in.
+RUN cargo build --locked --workspace --profile "$PROFILE" \
+    && built="${CARGO_TARGET_DIR:-target}/$([ "$PROFILE" = dev ] && echo debug || echo "$PROFILE")" \
+    && mkdir -p /image/usr/local/bin /data \
+    && cp "$built/butler" "$built/research-worker" /image/usr/local/bin/ \
+    && cp --parents --dereference --update $(ldd /image/usr/local/bin/* | grep -o '/lib[^ ]*\.so[^ ]*' | sort -u) /image/
+
+FROM ${RUN_IMAGE}
+COPY --from=build /image/ /
+COPY --from=build --chown=65532:65532 /data /data
+USER 65532:65532
+ENV BUTLER_HOME=/data PATH=/usr/local/bin
+HEALTHCHECK --interval=15s --timeout=5s --start-period=30s CMD ["butler", "health"]
+ENTRYPOINT ["butler"]
+CMD ["run"]
