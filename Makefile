@@ -26,7 +26,7 @@ lint: toolchain $(VENV)/linters
 PROFILE ?= dev
 compose-test: toolchain
 	python3 docker/stand_in_base.py butler-stand-in-base $(PROFILE)
-	BUILD_IMAGE=butler-stand-in-base PROFILE=$(PROFILE) cargo test --locked --workspace --test butler -- --ignored compose::
+	BUILD_IMAGE=butler-stand-in-base CARGO_PROFILE=$(PROFILE) cargo test --locked --workspace --test butler -- --ignored compose::
 
 toolchain:
 	@command -v cc >/dev/null || { echo "A C compiler is needed: on Debian or Ubuntu, apt-get install build-essential"; exit 1; }

@@ -3,7 +3,7 @@ services:
     build:
       context: .
       dockerfile: docker/Dockerfile
-      args: [BUILD_IMAGE, RUN_IMAGE, PROFILE]
+      args: [BUILD_IMAGE, RUN_IMAGE, CARGO_PROFILE]
     env_file: .env
     restart: unless-stopped
     # Reaps the page parsers of a worker that was killed.

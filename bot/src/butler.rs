@@ -1,54 +1,118 @@
-//! One butler: its store, gate, model and researcher, put together from the settings.
+//! One butler: its own identity, models and tools, over what the household shares.
 
 use std::rc::Rc;
 
-use anyhow::Result;
+use anyhow::{Result, ensure};
 use butler_core::conversation::Turn;
 use butler_core::{Chat, Gate, Store, outbox};
-use butler_household::memory;
+use butler_household::{members, memory};
 use reqwest::Client;
 
 use crate::calendars::Calendars;
 use crate::channel::Channel;
-use crate::model::{Model, ToolSpec};
+use crate::model::choice::{self, Models};
+use crate::model::{Meter, Model, ToolSpec};
 use crate::research::{self, Researcher};
 use crate::schedule::Schedule;
-use crate::settings::Settings;
-use crate::turn::{self, Identity};
+use crate::settings::{ButlerSettings, Settings};
+use crate::skills::{self, Shelf};
+use crate::turn::{self, Identity, Summariser};
 use crate::{alerts, lanes};
+
+const FIRST: &str = "butler";
 
 pub struct Butler {
     /// The number by which its chats refer to it.
     pub id: i64,
-    pub store: Store,
-    pub gate: Gate,
     pub identity: Identity,
-    pub model: Model,
+    pub models: Models,
     pub tools: Vec<ToolSpec>,
-    pub researcher: Researcher,
-    pub calendars: Calendars,
-    pub schedule: Schedule,
+    pub summariser: Summariser,
+    pub store: Store,
+    pub gate: Rc<Gate>,
+    pub meter: Meter,
+    pub skills: Shelf,
+    pub researcher: Rc<Researcher>,
+    pub calendars: Rc<Calendars>,
+    pub schedule: Rc<Schedule>,
 }
 
 impl Butler {
+    /// The household's first butler.
     pub fn new(settings: &Settings, http: &Client) -> Result<Rc<Self>> {
         let (zone, model) = (settings.zone()?, Model::new(&settings.model, http)?);
-        let researcher = Researcher::new(&settings.research, &model, http)?;
-        let identity = Identity::open(&settings.home)?;
-        let (calendars, schedule) = (Calendars::new(settings, http)?, Schedule::new(settings, http)?);
+        let meter = Meter::new(settings.daily_tokens, zone.clone());
+        let researcher = Rc::new(Researcher::new(&settings.research, &model, &meter, http)?);
+        let further = settings.models.iter().map(|model| Model::new(model, http)).collect::<Result<Vec<_>>>()?;
+        let (identity, skills) = (Identity::open(&settings.home, FIRST)?, Shelf(settings.home.folder("skills")?));
+        let (calendars, schedule) = (Rc::new(Calendars::new(settings, http)?), Rc::new(Schedule::new(settings, http)?));
         // The order is that of the prompt and the command menu.
-        let others = vec![memory::feature(), research::feature(), alerts::feature(), turn::controls()];
+        let others = vec![
+            memory::feature(),
+            research::feature(),
+            turn::controls(),
+            skills::feature(&skills),
+            members::feature(),
+            choice::feature(further.iter().map(|model| model.name.clone()).collect()),
+            meter.feature(),
+            alerts::feature(),
+        ];
         let features: Vec<_> = [calendars.features(), schedule.features(), others].into_iter().flatten().collect();
         let store = Store::open(settings.home.path(), &features)?;
-        let id = store.write(|tx| Chat::butler_named(tx, "butler"))?;
-        let gate = Gate::new(features, zone);
-        let tools = gate.tools().map(ToolSpec::from).collect();
-        Ok(Rc::new(Self { id, store, gate, identity, model, tools, researcher, calendars, schedule }))
+        let gate = Rc::new(Gate::new(features, zone));
+        Ok(Rc::new(Self {
+            id: store.write(|tx| Chat::butler_named(tx, FIRST))?,
+            identity,
+            models: Models([vec![model], further].concat()),
+            tools: offered(&gate, settings.tools.as_deref())?,
+            summariser: Summariser::default(),
+            store,
+            gate,
+            meter,
+            skills,
+            researcher,
+            calendars,
+            schedule,
+        }))
     }
 
-    /// Works through the turns and the outbox of the chats that `channel` serves.
+    /// A further butler of the same household.
+    pub fn sibling(&self, own: &ButlerSettings, settings: &Settings, http: &Client) -> Result<Rc<Self>> {
+        let is_plain =
+            !own.name.is_empty() && own.name.bytes().all(|byte| matches!(byte, b'a'..=b'z' | b'0'..=b'9' | b'-'));
+        let is_unique = own.name != FIRST && settings.butler.iter().filter(|other| other.name == own.name).count() == 1;
+        ensure!(
+            is_plain && is_unique,
+            "each [[butler]] needs its own name, in small letters, digits and hyphens, other than “{FIRST}”"
+        );
+        let mut models = self.models.0.clone();
+        if let Some(model) = &own.model {
+            models[0] = Model::new(model, http)?;
+        }
+        Ok(Rc::new(Self {
+            id: self.store.write(|tx| Chat::butler_named(tx, &own.name))?,
+            identity: Identity::open(&settings.home, &own.name)?,
+            models: Models(models),
+            tools: offered(&self.gate, own.tools.as_deref())?,
+            summariser: Summariser::default(),
+            store: self.store.clone(),
+            gate: self.gate.clone(),
+            meter: self.meter.clone(),
+            skills: self.skills.clone(),
+            researcher: self.researcher.clone(),
+            calendars: self.calendars.clone(),
+            schedule: self.schedule.clone(),
+        }))
+    }
+
+    pub fn has_tool(&self, name: &str) -> bool {
+        self.tools.iter().any(|tool| tool.name == name)
+    }
+
+    /// Works through the turns and the outbox of this butler's chats on `channel`.
     pub async fn serve<C: Channel>(self: &Rc<Self>, channel: &Rc<C>) -> ! {
-        let ours = |chats: Vec<Chat>| chats.into_iter().filter(|chat| C::serves(*chat)).collect();
+        let ours =
+            |chats: Vec<Chat>| chats.into_iter().filter(|chat| chat.butler == self.id && C::serves(*chat)).collect();
         let turns = lanes::run(
             &self.store,
             || self.store.read(Turn::open_chats).map(ours),
@@ -67,4 +131,21 @@ impl Butler {
             never = turns => never,
         }
     }
+}
+
+/// The tools that `wanted` names, each by its whole name or by what comes before the underscore.
+fn offered(gate: &Gate, wanted: Option<&[String]>) -> Result<Vec<ToolSpec>> {
+    let names = |name: &str, tool: &str| tool == name || tool.split('_').next() == Some(name);
+    for name in wanted.unwrap_or_default() {
+        let known = || gate.tools().map(|tool| tool.name.as_str());
+        ensure!(
+            known().any(|tool| names(name, tool)),
+            "`tools` lists “{name}”, but the tools are {}",
+            known().collect::<Vec<_>>().join(", ")
+        );
+    }
+    // Stubs tell every butler to use `reopen`.
+    let is_wanted =
+        |tool: &str| tool == "reopen" || wanted.is_none_or(|wanted| wanted.iter().any(|name| names(name, tool)));
+    Ok(gate.tools().filter(|tool| is_wanted(&tool.name)).map(ToolSpec::from).collect())
 }

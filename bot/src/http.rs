@@ -10,7 +10,7 @@ use rustls::{ClientConfig, RootCertStore};
 use url::Url;
 
 /// No configured service has a reason to answer with more.
-const MOST_BYTES: usize = 8 << 20;
+pub const MOST_BYTES: usize = 8 << 20;
 
 /// Redirects are off, because following one could carry a key to another host.
 pub fn client() -> Result<Client> {

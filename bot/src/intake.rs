@@ -1,7 +1,7 @@
 //! What becomes of a member's message, on any channel: a command, a card brought back, or a turn.
 
 use anyhow::Result;
-use butler_core::conversation::{Entry, State, Turn};
+use butler_core::conversation::{Entry, Heard, State, Turn};
 use butler_core::{Chat, Gate, Kind, Member, Post, Rich, Text, Tx, say};
 use butler_household::when::Moment;
 use jiff::{SignedDuration, Timestamp};
@@ -29,9 +29,32 @@ const ASSENT: [&str; 16] = [
     "sí",
     "si",
 ];
+/// How people begin to take back what they have just said.
+const SECOND_THOUGHTS: [&str; 17] = [
+    "no",
+    "actually",
+    "wait",
+    "sorry",
+    "oops",
+    "i meant",
+    "i mean",
+    "make that",
+    "make it",
+    "correction",
+    "nein",
+    "doch",
+    "moment",
+    "ich meinte",
+    "perdón",
+    "mejor",
+    "quise decir",
+];
+const IS_WRITING: &str = " is writing.";
 
 #[derive(Default)]
 pub struct Message {
+    /// The channel's id for it.
+    pub id: Option<i64>,
     pub sent: Timestamp,
     /// What the member typed themselves.
     pub words: String,
@@ -46,7 +69,7 @@ pub struct Message {
 
 pub struct Replied {
     pub message: i64,
-    /// As the channel shows it, for a message that the butler did not send.
+    /// As the channel shows it, for a message that the store does not know.
     pub text: String,
 }
 
@@ -77,6 +100,30 @@ pub fn receive(gate: &Gate, tx: &Tx, member: &Member, chat: Chat, message: &Mess
     add(tx, &mut turn, message)
 }
 
+/// An edit to the newest message is answered. One to an older message is only noted for later.
+pub fn receive_edit(gate: &Gate, tx: &Tx, member: &Member, chat: Chat, message: &Message) -> Result<()> {
+    let words = Text::new(Kind::Member, &message.words);
+    let before = message.id.map_or(Ok(None), |id| Heard::find(tx, chat, id))?;
+    let Some(before) =
+        before.filter(|before| before.text.kind() == Kind::Member && before.text != words && !words.is_empty())
+    else {
+        return Ok(());
+    };
+    let mut turn = match Turn::latest(tx, chat)?.filter(|latest| latest.id == before.turn) {
+        Some(turn) if turn.state == State::Open && turn.is_between_steps() => turn,
+        Some(_) => begin(gate, tx, member, chat, tx.now())?,
+        None => Turn::begin(tx, chat, None, tx.now(), State::Done)?,
+    };
+    let label = format!("{} has edited a message. What follows takes the place of this", member.name.as_str());
+    turn.add(tx, Entry::data(&label, before.text))?;
+    turn.hear(tx, Entry::Words(words), message.id)
+}
+
+/// Who is named in the sentence that goes beside a message, if `note` is such a sentence.
+pub fn speaker(note: &str) -> Option<&str> {
+    Some(note.strip_prefix("It is ")?.strip_suffix(IS_WRITING)?.split_once(", and ")?.1)
+}
+
 /// The name and the rest of "/name rest" or "/name@bot rest".
 pub fn command(words: &str) -> Option<(String, &str)> {
     let line = words.trim().strip_prefix('/')?;
@@ -95,18 +142,29 @@ fn is_assent(message: &Message) -> bool {
     message.outside.is_empty() && message.attached.is_none() && ASSENT.contains(&words.as_str())
 }
 
-/// Whether `message` is another part of what began `turn`. A comment comes just before its
+/// Whether `message` is another part of what began `turn`, or corrects it. A comment comes just before its
 /// forward, so an ordinary message starts at once, and starts again if a forward then joins it.
 fn continues(turn: &Turn, member: &Member, message: &Message, now: Timestamp) -> bool {
-    let unanswered = turn.state == State::Open && turn.member == Some(member.id) && turn.steps().next().is_none();
+    if turn.state != State::Open || turn.member != Some(member.id) || turn.unattended || !turn.is_between_steps() {
+        return false;
+    }
     let awaits_comment = turn.not_before > now && turn.words().is_empty();
-    unanswered && message.sent.duration_since(turn.sent).abs() <= SAME_GESTURE && (message.is_part || awaits_comment)
+    let same_gesture = turn.steps().next().is_none() && message.sent.duration_since(turn.sent).abs() <= SAME_GESTURE;
+    (same_gesture && (message.is_part || awaits_comment)) || is_second_thought(&message.words)
+}
+
+/// Any other message waits for a turn of its own, which sees this one and can replace its card.
+fn is_second_thought(words: &str) -> bool {
+    let words = words.to_lowercase();
+    let begins_with =
+        |start: &&str| words.strip_prefix(start).is_some_and(|rest| rest.starts_with([' ', ',', ':', '!', '.']));
+    SECOND_THOUGHTS.iter().any(begins_with)
 }
 
 fn begin(gate: &Gate, tx: &Tx, member: &Member, chat: Chat, sent: Timestamp) -> Result<Turn> {
     let mut turn = Turn::begin(tx, chat, Some(member.id), sent, State::Open)?;
     let time = Moment::At(sent.to_zoned_datetime(member.zone_or(gate.zone()))).show().plain();
-    turn.add(tx, Entry::Note(format!("It is {}, and {} is writing.", time.as_str(), member.name.as_str())))?;
+    turn.add(tx, Entry::Note(format!("It is {}, and {}{IS_WRITING}", time.as_str(), member.name.as_str())))?;
     Ok(turn)
 }
 
@@ -115,9 +173,14 @@ fn add(tx: &Tx, turn: &mut Turn, message: &Message) -> Result<()> {
         turn.add(tx, Entry::Note(format!("The message holds {thing}, which cannot be opened here.")))?;
     }
     if let Some(replied) = &message.replies_to {
-        let text = match Post::shown_as(tx, turn.chat, replied.message)? {
-            Some(post) => post.body.plain(),
-            None => Text::new(Kind::Outside, &replied.text),
+        let text = match (Post::shown_as(tx, turn.chat, replied.message)?, Heard::find(tx, turn.chat, replied.message)?)
+        {
+            (Some(post), _) => post.body.plain(),
+            (_, Some(heard)) => heard.text,
+            _ => {
+                alerts::raise(tx, turn, "butler", &Finding::within("a quoted message", &replied.text))?;
+                Text::new(Kind::Outside, &replied.text)
+            }
         };
         if !text.is_empty() {
             turn.add(tx, Entry::data("The message that this replies to", text))?;
@@ -125,8 +188,8 @@ fn add(tx: &Tx, turn: &mut Turn, message: &Message) -> Result<()> {
     }
     for (label, raw) in &message.outside {
         alerts::raise(tx, turn, "butler", &Finding::within(&label.to_lowercase(), raw))?;
-        turn.add(tx, Entry::data(label, Text::new(Kind::Outside, raw)))?;
+        turn.hear(tx, Entry::data(label, Text::new(Kind::Outside, raw)), message.id)?;
     }
     let words = Text::new(Kind::Member, &message.words);
-    if words.is_empty() { Ok(()) } else { turn.add(tx, Entry::Words(words)) }
+    if words.is_empty() { Ok(()) } else { turn.hear(tx, Entry::Words(words), message.id) }
 }

@@ -14,6 +14,7 @@ mod model;
 mod research;
 mod schedule;
 mod settings;
+mod skills;
 mod turn;
 
 use std::process::ExitCode;

@@ -34,3 +34,5 @@ grants-none = Keine Freigaben
 grants-how = Jede Änderung braucht eine Karte. Ein Inhaber erteilt eine Freigabe mit „Immer erlauben“.
 grants-heading = Ohne Karte erlaubt
 grant-revoked = Widerrufen
+card-referred = Zur Entscheidung an { $name } geschickt
+card-asked-by = Angefragt von { $name }:

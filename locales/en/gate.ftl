@@ -33,3 +33,5 @@ grants-none = No grants
 grants-how = Every write needs a card. An owner makes a grant with Always allow.
 grants-heading = Allowed without a card
 grant-revoked = Revoked
+card-referred = Sent to { $name } to decide
+card-asked-by = Asked by { $name }:

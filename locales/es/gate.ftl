@@ -34,3 +34,5 @@ grants-none = No hay permisos
 grants-how = Cada cambio necesita una tarjeta. Un propietario da un permiso con «Permitir siempre».
 grants-heading = Permitido sin tarjeta
 grant-revoked = Revocado
+card-referred = Enviado a { $name } para que decida
+card-asked-by = Lo pide { $name }:

@@ -9,29 +9,44 @@ use std::path::Path;
 use anyhow::{Context, Result};
 use serde_json::{Map, Value, json};
 
-use crate::{Reader, Tx};
+use crate::{Chat, Member, Reader, Tx};
 
 #[must_use = "an event is recorded by `log`"]
-pub struct Event(Map<String, Value>);
+pub struct Event {
+    fields: Map<String, Value>,
+    turn: Option<i64>,
+    butler: Option<i64>,
+}
 
 impl Event {
     pub fn new(event: &str, summary: impl Into<String>) -> Self {
-        Self(Map::new()).with("event", event).with("summary", summary.into()).with("run", "butler")
+        Self { fields: Map::new(), turn: None, butler: None }
+            .with("event", event)
+            .with("summary", summary.into())
+            .with("run", "butler")
     }
 
     /// Ties the event to the turn that caused it.
     pub fn during(self, turn: i64) -> Self {
-        self.with("run", format!("turn-{turn}"))
+        Self { turn: Some(turn), ..self.with("run", format!("turn-{turn}")) }
+    }
+
+    /// Ties an event outside any turn to the member who caused it, and to the butler that they used.
+    pub fn by(self, member: &Member, chat: Chat) -> Self {
+        Self { butler: Some(chat.butler), ..self.with("member", member.id) }
     }
 
     pub fn with(mut self, field: &str, value: impl Into<Value>) -> Self {
-        self.0.insert(field.to_owned(), value.into());
+        self.fields.insert(field.to_owned(), value.into());
         self
     }
 
     pub fn log(self, tx: &Tx) -> Result<()> {
         let seq = tx.value::<i64>("SELECT max(seq) FROM audit", ())?.unwrap_or(0) + 1;
-        let line = json!(self.with("ts", format!("{:.3}", tx.now())).with("seq", seq).0);
+        let sql = "SELECT name FROM butlers
+                   WHERE id = coalesce(?, (SELECT butler FROM turns JOIN chats ON chats.id = chat WHERE turns.id = ?))";
+        let butler: Option<String> = tx.value(sql, (self.butler, self.turn))?;
+        let line = json!(self.with("ts", format!("{:.3}", tx.now())).with("seq", seq).with("butler", butler).fields);
         tx.execute("INSERT INTO audit VALUES (?, ?)", (seq, line.to_string()))?;
         tx.logged.set(true);
         Ok(())

@@ -1,8 +1,10 @@
 //! A place where a conversation happens.
 
+use std::cmp::Reverse;
+
 use anyhow::Result;
 
-use crate::{Group, Language, Member, Reader, Tx};
+use crate::{Group, Language, Member, Reader, Role, Tx};
 
 /// Rows refer to a chat by `id`, so its Telegram address is stored in one place only.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
@@ -25,6 +27,16 @@ impl Chat {
         known.map_or_else(|| tx.insert("INSERT INTO butlers (name) VALUES (?)", [name]), Ok)
     }
 
+    /// Keeps the butler's Telegram username, which its invitation links need.
+    pub fn set_username(tx: &Tx, butler: i64, username: &str) -> Result<()> {
+        tx.execute("UPDATE butlers SET username = ?1 WHERE id = ?2 AND username IS NOT ?1", (username, butler))
+            .map(drop)
+    }
+
+    pub fn username(self, db: &Reader) -> Result<Option<String>> {
+        db.value("SELECT username FROM butlers WHERE id = ?", [self.butler])
+    }
+
     pub fn at(tx: &Tx, butler: i64, address: i64, topic: i64) -> Result<Self> {
         let key = (butler, address, topic);
         let id = match tx.value("SELECT id FROM chats WHERE butler = ? AND address = ? AND topic = ?", key)? {
@@ -37,6 +49,20 @@ impl Chat {
     /// The same butler's chat with another member or group.
     pub fn beside(self, tx: &Tx, address: i64) -> Result<Self> {
         if address == self.address { Ok(self) } else { Self::at(tx, self.butler, address, 0) }
+    }
+
+    /// The private chat of a member who has at least `role`: an owner before an adult, and one who
+    /// has written to this butler before one who has not.
+    pub(crate) fn with_someone(self, tx: &Tx, role: Role) -> Result<Option<(Member, Self)>> {
+        let mut able = Vec::new();
+        for member in Member::all(tx)?.into_iter().filter(|member| member.role >= role) {
+            let sql = "SELECT id FROM chats WHERE address = ? AND topic = 0 ORDER BY butler != ? LIMIT 1";
+            let chat = tx.value(sql, (member.id, self.butler))?.map(|id| Self::load(tx, id)).transpose()?;
+            able.push((member, chat));
+        }
+        let best = able.into_iter().min_by_key(|(member, chat)| (chat.is_none(), Reverse(member.role)));
+        best.map(|(member, chat)| Ok((member.clone(), chat.map_or_else(|| self.beside(tx, member.id), Ok)?)))
+            .transpose()
     }
 
     pub fn load(db: &Reader, id: i64) -> Result<Self> {

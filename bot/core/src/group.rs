@@ -35,14 +35,18 @@ impl Group {
         permit.execute("DELETE FROM groups WHERE address = ?", [address]).map(drop)
     }
 
-    /// Follows a group that has become a supergroup, and so has a new address.
-    pub fn migrate(tx: &Tx, from: i64, to: i64) -> Result<()> {
-        if from < 0
+    /// Follows a group that has become a supergroup, and so has a new address. Says whether it was ours.
+    pub fn migrate(tx: &Tx, from: i64, to: i64) -> Result<bool> {
+        let ours = from < 0
             && to < 0
-            && tx.execute("UPDATE OR IGNORE groups SET address = ?2 WHERE address = ?1", (from, to))? > 0
-        {
+            && tx.execute("UPDATE OR IGNORE groups SET address = ?2 WHERE address = ?1", (from, to))? > 0;
+        if ours {
             // Message ids start again in the new group, so the old ones would name other messages.
             let chats = "chat IN (SELECT id FROM chats WHERE address = ?)";
+            tx.execute(
+                &format!("UPDATE entries SET message = NULL WHERE turn IN (SELECT id FROM turns WHERE {chats})"),
+                [from],
+            )?;
             tx.execute(&format!("DELETE FROM post_messages WHERE {chats}"), [from])?;
             tx.execute(
                 &format!("UPDATE posts SET progress = json_remove(progress, '$.message', '$.former') WHERE {chats}"),
@@ -50,6 +54,6 @@ impl Group {
             )?;
             tx.execute("UPDATE OR IGNORE chats SET address = ?2 WHERE address = ?1", (from, to))?;
         }
-        Ok(())
+        Ok(ours)
     }
 }

@@ -16,6 +16,7 @@ mod member;
 pub mod outbox;
 pub mod pairing;
 mod rich;
+pub mod search;
 mod store;
 mod text;
 mod tool;

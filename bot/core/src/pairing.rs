@@ -1,9 +1,9 @@
-//! How the owner gets in: a one-time code, or an id in the settings.
+//! How members get in: with a one-time code, or, for the owner, by an id in the settings.
 
 use anyhow::Result;
 
 use crate::audit::Event;
-use crate::{Member, Role, Tx, unguessable};
+use crate::{Member, Permit, Role, Tx, unguessable};
 
 /// The code that makes its first user the owner, or `None` once there is one. It survives a
 /// restart, so that a link that was already printed still works.
@@ -19,6 +19,19 @@ pub fn owner_code(tx: &Tx) -> Result<Option<String>> {
     Ok(Some(code))
 }
 
+/// A code that admits one person as `role`, for a day.
+pub fn invite(permit: &Permit, role: Role) -> Result<String> {
+    let (code, now) = (unguessable::<16>(), permit.now().as_second());
+    permit.execute("DELETE FROM invitations WHERE expires <= ?", [now])?;
+    permit.execute("INSERT INTO invitations VALUES (?, ?, ?)", (&code, role.name(), now + 24 * 3600))?;
+    Ok(code)
+}
+
+/// Voids every unused invitation, so that someone who loses their place cannot let themselves back in.
+pub fn withdraw_invitations(permit: &Permit) -> Result<()> {
+    permit.execute("DELETE FROM invitations", ()).map(drop)
+}
+
 /// Admits the sender if `code` is good, and uses it up.
 pub fn redeem(tx: &Tx, code: &str, id: i64, name: &str) -> Result<Option<Member>> {
     let sql = "SELECT role FROM invitations WHERE code = ? AND (expires IS NULL OR expires > ?)";
@@ -30,13 +43,17 @@ pub fn redeem(tx: &Tx, code: &str, id: i64, name: &str) -> Result<Option<Member>
     Ok(Some(member))
 }
 
-/// Makes `id` the only owner, which is also the way back in after losing a Telegram account.
+/// Makes `id` an owner. If it is new to the household it takes the place of all other owners,
+/// which is the way back in after losing a Telegram account.
 pub fn appoint_owner(tx: &Tx, id: i64) -> Result<()> {
-    if Member::find(tx, id)?.is_some_and(|member| member.role == Role::Owner) {
-        return Ok(());
+    match Member::find(tx, id)? {
+        Some(member) if member.role == Role::Owner => return Ok(()),
+        Some(_) => {}
+        None => {
+            tx.execute("DELETE FROM invitations", ())?;
+            tx.execute("DELETE FROM members WHERE role = 'owner' AND id > 0", ())?;
+        }
     }
-    tx.execute("DELETE FROM invitations", ())?;
-    tx.execute("DELETE FROM members WHERE role = 'owner' AND id > 0", ())?;
     Member::admit(tx, id, "the owner", Role::Owner)?;
     Event::new("paired", "The settings named the owner").with("member", id).log(tx)
 }

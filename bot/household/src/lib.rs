@@ -8,6 +8,7 @@ pub mod brief;
 pub mod calendar;
 pub mod jobs;
 pub mod lists;
+pub mod members;
 pub mod memory;
 pub mod record;
 pub mod reminders;

@@ -5,7 +5,8 @@ pub mod telegram;
 pub mod terminal;
 
 use anyhow::Result;
-use butler_core::{Chat, Store};
+use butler_core::conversation::Turn;
+use butler_core::{Chat, Store, Text};
 
 pub trait Channel: 'static {
     /// `butler chat` can run beside `butler run` because their chats do not overlap.
@@ -14,5 +15,8 @@ pub trait Channel: 'static {
     /// Moves the chat's oldest waiting post on, by as much as can be done now.
     async fn deliver_next(&self, store: &Store, chat: Chat) -> Result<()>;
 
-    async fn show_typing(&self, chat: Chat);
+    async fn show_typing(&self, _chat: Chat) {}
+
+    /// Shows an unfinished answer, if the channel can. Nothing depends on its arriving.
+    async fn show_draft(&self, _turn: &Turn, _text: &Text) {}
 }

@@ -49,8 +49,6 @@ impl Channel for Terminal {
         buttons.extend(delivery.post.buttons.iter().flatten().map(|button| (delivery.id, button.clone())));
         store.write(|tx| delivery.finish(tx, None))
     }
-
-    async fn show_typing(&self, _: Chat) {}
 }
 
 impl Terminal {

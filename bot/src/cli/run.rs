@@ -2,8 +2,9 @@
 
 use std::rc::Rc;
 
-use anyhow::Result;
-use butler_core::{Member, pairing};
+use anyhow::{Result, ensure};
+use butler_core::pairing;
+use futures_util::future::{join_all, select_all};
 use qrcode::QrCode;
 use qrcode::render::unicode::Dense1x2;
 use tokio::signal::unix::{SignalKind, signal};
@@ -12,39 +13,60 @@ use super::setup;
 use crate::butler::Butler;
 use crate::channel::telegram::{self, Api, Telegram};
 use crate::http;
-use crate::settings::Settings;
+use crate::settings::{Settings, TelegramSettings};
 
 pub async fn run(settings: Settings) -> Result<()> {
     let _only_one = settings.home.lock("run")?;
     let settings = setup::complete(settings, true).await?;
     let http = http::client()?;
-    let api = Api::new(&settings.telegram, &http)?;
-    let butler = Butler::new(&settings, &http)?;
-    let code = butler.store.write(|tx| {
+    let channel = Rc::new(Telegram::new(Api::new(&settings.telegram, &http)?));
+    let first = Butler::new(&settings, &http)?;
+    let mut staff = vec![(first.clone(), channel)];
+    for own in &settings.butler {
+        let api = Api::new(&TelegramSettings { token: Some(own.token.clone()), ..settings.telegram.clone() }, &http)?;
+        ensure!(
+            staff.iter().all(|(_, other)| other.api.bot != api.bot),
+            "the butler “{}” needs a bot token of its own",
+            own.name
+        );
+        staff.push((first.sibling(own, &settings, &http)?, Rc::new(Telegram::new(api))));
+    }
+    let mut code = first.store.write(|tx| {
         settings.owner.map_or(Ok(()), |id| pairing::appoint_owner(tx, id))?;
         pairing::owner_code(tx)
     })?;
-    let channel = Rc::new(Telegram::new(api.clone()));
     let (mut terminate, mut interrupt) = (signal(SignalKind::terminate())?, signal(SignalKind::interrupt())?);
-    let serving = butler.serve(&channel);
-    let greeting = async {
-        let spoken: Vec<_> = butler.store.read(Member::all)?.iter().filter_map(|member| member.language).collect();
-        let name = telegram::introduce(&api, &butler.gate, &spoken).await;
-        tracing::info!("serving as @{name}, with the model {}", butler.model.name);
-        code.map_or(Ok(()), |code| invite(&format!("https://t.me/{name}?start={code}")))?;
-        std::future::pending().await
-    };
     let stopping = async {
         tokio::select! { _ = terminate.recv() => {}, _ = interrupt.recv() => {} }
-        channel.finish_sending().await;
+        join_all(staff.iter().map(|(_, channel)| channel.finish_sending())).await;
     };
+    let serving = staff.iter().map(|(butler, channel)| Box::pin(serve(butler, channel, &settings, code.take())));
     tokio::select! {
         biased;
         () = stopping => Ok(()),
-        never = serving => never,
-        never = butler.schedule.keep_time(&butler) => never,
-        never = butler.calendars.keep_fresh(&butler) => never,
-        fatal = telegram::poll(&api, &butler, settings.home.heartbeat_file()) => Err(fatal),
+        (ended, ..) = select_all(serving) => ended,
+        never = first.schedule.keep_time(&first) => never,
+        never = first.calendars.keep_fresh(&first) => never,
+    }
+}
+
+/// Ends only with a fault that needs a person.
+async fn serve(
+    butler: &Rc<Butler>,
+    channel: &Rc<Telegram>,
+    settings: &Settings,
+    pairing_code: Option<String>,
+) -> Result<()> {
+    let greeting = async {
+        let name = telegram::introduce(&channel.api, butler).await?;
+        tracing::info!("serving as @{name}, with the model {}", butler.models.0[0].name);
+        pairing_code.map_or(Ok(()), |code| invite(&format!("https://t.me/{name}?start={code}")))?;
+        std::future::pending().await
+    };
+    tokio::select! {
+        biased;
+        never = butler.serve(channel) => never,
+        fatal = telegram::poll(&channel.api, butler, settings.home.heartbeat_file()) => Err(fatal),
         failed = greeting => failed,
     }
 }

@@ -50,8 +50,8 @@ async fn ask_token(settings: &Settings, http: &Client) -> Result<()> {
         let typed = ask_secret(if current.is_some() { "Bot token, or Enter to keep it" } else { "Bot token" })?;
         let token = current.filter(|_| typed.is_empty()).cloned().unwrap_or_else(|| typed.clone().into());
         let trial = TelegramSettings { token: Some(token), url: settings.telegram.url.clone(), poll_seconds: None };
-        let name = async { Api::new(&trial, http)?.username().await.map_err(|fault| anyhow!("{fault}")) }.await;
-        Ok(name.map(|name| println!("  ✓ That is @{name}.")).map(|()| typed))
+        let name = async { Api::new(&trial, http)?.me().await.map_err(|fault| anyhow!("{fault}")) }.await;
+        Ok(name.map(|me| println!("  ✓ That is @{}.", me.username)).map(|()| typed))
     })
     .await?;
     if typed.is_empty() {
@@ -101,7 +101,7 @@ fn ask_server(current: &ModelSettings, name: String) -> Result<Result<ModelSetti
     let kept = current.key.clone().filter(|_| same_provider && address == known);
     let typed = ask_secret(if kept.is_some() { "Its key, or Enter to keep it" } else { "Its key, if it needs one" })?;
     let key = if typed.is_empty() { kept } else { Some(typed.into()) };
-    let chosen = |url| ModelSettings { name: Some(name), url: Some(url), key, timeout_seconds: None };
+    let chosen = |url| ModelSettings { name: Some(name), url: Some(url), key, ..ModelSettings::default() };
     Ok(address.parse().map(chosen).map_err(|wrong| anyhow!("{wrong}")))
 }
 

@@ -4,11 +4,12 @@ use butler_core::conversation::{Call, Step};
 use reqwest::RequestBuilder;
 use serde_json::{Value, json};
 
-use super::prompt::{alternate, arguments, items, text};
+use super::prompt::{alternate, arguments, items, text, usage};
+use super::stream::{array, extend};
 use super::{Answer, Ending, Message, Model, Prompt, Provider, ToolSpec};
 
 pub(super) const PROVIDER: Provider =
-    Provider { name: "anthropic", address: "https://api.anthropic.com/v1", request, read };
+    Provider { name: "anthropic", address: "https://api.anthropic.com/v1", request, fold, read };
 
 const LONGEST_ANSWER_TOKENS: u32 = 4_096;
 
@@ -21,6 +22,7 @@ fn request(model: &Model, prompt: &Prompt) -> RequestBuilder {
     if !prompt.tools.is_empty() {
         let tool = |tool: &ToolSpec| json!({"name": tool.name, "description": tool.description, "input_schema": tool.parameters});
         body["tools"] = prompt.tools.iter().map(tool).collect();
+        body["stream"] = true.into();
         system["cache_control"] = cached.clone();
         if let Some(block) = messages.last_mut().and_then(|last| last["content"].as_array_mut()?.last_mut()) {
             block["cache_control"] = cached;
@@ -47,17 +49,39 @@ fn message(message: &Message) -> (&'static str, Vec<Value>) {
     }
 }
 
+fn fold(whole: &mut Value, event: &Value, said: &mut String) -> bool {
+    for counts in [&event["message"]["usage"], &event["usage"]].into_iter().filter_map(Value::as_object) {
+        counts
+            .iter()
+            .filter(|(_, count)| count.is_i64())
+            .for_each(|(name, count)| whole["usage"][name] = count.clone());
+    }
+    let (blocks, delta) = (array(&mut whole["content"]), &event["delta"]);
+    blocks.extend(event.get("content_block").filter(|block| block.is_object()).cloned());
+    if let Some(block) = blocks.last_mut() {
+        for field in
+            ["text", "thinking", "signature", "partial_json"].into_iter().filter(|field| delta[field].is_string())
+        {
+            extend(&mut block[field], &delta[field]);
+        }
+    }
+    *said += delta["text"].as_str().unwrap_or_default();
+    if delta["stop_reason"].is_string() {
+        whole["stop_reason"] = delta["stop_reason"].clone();
+    }
+    event["type"] == "message_stop"
+}
+
 fn read(body: &Value) -> Option<Answer> {
     let (mut step, mut thinking) = (Step::default(), Vec::new());
     for block in body["content"].as_array()? {
         match block["type"].as_str() {
             Some("text") => step.text += &text(&block["text"]),
             Some("tool_use") => {
-                step.calls.push(Call {
-                    id: text(&block["id"]),
-                    tool: text(&block["name"]),
-                    arguments: block["input"].clone(),
-                });
+                let streamed = block["partial_json"].as_str().filter(|json| !json.is_empty());
+                let arguments = streamed
+                    .map_or_else(|| block["input"].clone(), |json| serde_json::from_str(json).unwrap_or_default());
+                step.calls.push(Call { id: text(&block["id"]), tool: text(&block["name"]), arguments });
             }
             Some("thinking" | "redacted_thinking") => thinking.push(block),
             _ => {}
@@ -71,5 +95,11 @@ fn read(body: &Value) -> Option<Answer> {
         Some("max_tokens" | "model_context_window_exceeded") => Ending::Cut,
         _ => Ending::Finished,
     };
-    Some(Answer { step, ending })
+    let (counts, cached) = (&body["usage"], &body["usage"]["cache_read_input_tokens"]);
+    let usage = usage(
+        &[&counts["input_tokens"], &counts["cache_creation_input_tokens"], cached],
+        cached,
+        &[&counts["output_tokens"]],
+    );
+    Some(Answer { step, ending, usage })
 }

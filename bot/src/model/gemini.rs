@@ -4,11 +4,12 @@ use butler_core::conversation::{Call, Step};
 use reqwest::RequestBuilder;
 use serde_json::{Value, json};
 
-use super::prompt::{alternate, arguments, items, text};
+use super::prompt::{alternate, arguments, items, text, usage};
+use super::stream::array;
 use super::{Answer, Ending, Message, Model, Prompt, Provider, ToolSpec};
 
 pub(super) const PROVIDER: Provider =
-    Provider { name: "gemini", address: "https://generativelanguage.googleapis.com/v1beta", request, read };
+    Provider { name: "gemini", address: "https://generativelanguage.googleapis.com/v1beta", request, fold, read };
 
 fn request(model: &Model, prompt: &Prompt) -> RequestBuilder {
     let mut body = json!({"systemInstruction": {"parts": [{"text": prompt.system}]}});
@@ -17,7 +18,8 @@ fn request(model: &Model, prompt: &Prompt) -> RequestBuilder {
         let tool = |tool: &ToolSpec| json!({"name": tool.name, "description": tool.description, "parametersJsonSchema": tool.parameters});
         body["tools"] = json!([{"functionDeclarations": prompt.tools.iter().map(tool).collect::<Vec<_>>()}]);
     }
-    let path = format!("models/{}:generateContent", model.id.trim_start_matches("models/"));
+    let method = if prompt.tools.is_empty() { "generateContent" } else { "streamGenerateContent?alt=sse" };
+    let path = format!("models/{}:{method}", model.id.trim_start_matches("models/"));
     model.with_key(model.post("v1beta", &path), "x-goog-api-key", "").json(&body)
 }
 
@@ -31,8 +33,11 @@ fn message(message: &Message) -> (&'static str, Vec<Value>) {
             let said = (!step.text.is_empty()).then(|| json!({"text": step.text}));
             let calls = step.calls.iter().enumerate().map(|(index, call)| {
                 let mut part = json!({"functionCall": {"name": call.tool, "args": arguments(call)}});
-                // Within a turn, a call is refused unless it comes back with its signature.
-                if let Some(signature) = step.reasoning["gemini"][index].as_str() {
+                // A call is refused unless it comes back with its signature. Google gives this
+                // stand-in for calls that have none, such as another model's before a fallback.
+                let unsigned =
+                    (index == 0 && step.reasoning["gemini"].is_null()).then_some("skip_thought_signature_validator");
+                if let Some(signature) = step.reasoning["gemini"][index].as_str().or(unsigned) {
                     part["thoughtSignature"] = signature.into();
                 }
                 part
@@ -42,9 +47,28 @@ fn message(message: &Message) -> (&'static str, Vec<Value>) {
     }
 }
 
+fn fold(whole: &mut Value, event: &Value, said: &mut String) -> bool {
+    if whole["candidates"].is_null() {
+        whole["candidates"] = json!([{}]);
+    }
+    let (parts, finish) = (items(&event["candidates"][0]["content"]["parts"]), &event["candidates"][0]["finishReason"]);
+    said.extend(parts.iter().filter(|part| part["thought"] != true).filter_map(|part| part["text"].as_str()));
+    array(&mut whole["candidates"][0]["content"]["parts"]).extend_from_slice(parts);
+    if finish.is_string() {
+        whole["candidates"][0]["finishReason"] = finish.clone();
+    }
+    for field in ["usageMetadata", "promptFeedback"].into_iter().filter(|field| event[field].is_object()) {
+        whole[field] = event[field].clone();
+    }
+    finish.is_string() || event["promptFeedback"]["blockReason"].is_string()
+}
+
 fn read(body: &Value) -> Option<Answer> {
+    let counts = &body["usageMetadata"];
+    let output = [&counts["candidatesTokenCount"], &counts["thoughtsTokenCount"]];
+    let usage = usage(&[&counts["promptTokenCount"]], &counts["cachedContentTokenCount"], &output);
     if body["promptFeedback"]["blockReason"].is_string() {
-        return Some(Answer { step: Step::default(), ending: Ending::Refused });
+        return Some(Answer { step: Step::default(), ending: Ending::Refused, usage });
     }
     let candidate = body["candidates"].get(0)?;
     let (mut step, mut signatures) = (Step::default(), Vec::new());
@@ -63,5 +87,5 @@ fn read(body: &Value) -> Option<Answer> {
         Some("MAX_TOKENS") => Ending::Cut,
         _ => Ending::Finished,
     };
-    Some(Answer { step, ending })
+    Some(Answer { step, ending, usage })
 }

@@ -1,11 +1,14 @@
 //! The model: four wire formats behind one call, with retries.
 
 mod anthropic;
+pub mod choice;
 mod gemini;
 mod local;
 mod ollama;
 mod openai;
 mod prompt;
+mod stream;
+mod usage;
 
 use std::fmt;
 use std::time::Duration;
@@ -19,7 +22,8 @@ use serde_json::Value;
 use url::Url;
 
 pub use self::local::find_local;
-pub use self::prompt::{Answer, Ending, Message, Prompt, ToolSpec};
+pub use self::prompt::{Answer, Ending, Message, Prompt, ToolSpec, without_thinking};
+pub use self::usage::{Meter, Usage};
 use crate::http;
 use crate::settings::{ModelSettings, WebAddress};
 
@@ -32,6 +36,8 @@ struct Provider {
     name: &'static str,
     address: &'static str,
     request: fn(&Model, &Prompt) -> RequestBuilder,
+    /// Adds a streamed event to the answer so far and to its text, and says whether that ends it.
+    fold: fn(&mut Value, &Value, &mut String) -> bool,
     read: fn(&Value) -> Option<Answer>,
 }
 
@@ -41,6 +47,7 @@ static PROVIDERS: [Provider; 4] = [openai::PROVIDER, anthropic::PROVIDER, gemini
 pub struct Model {
     /// `provider:name`, as in the settings.
     pub name: String,
+    pub is_fallback: bool,
     provider: &'static Provider,
     /// The provider's own name for it.
     id: String,
@@ -106,14 +113,23 @@ impl Model {
             "the model's key (BUTLER_MODEL_KEY) holds a space or a stray character: copy it again"
         );
         let patience = Duration::from_secs(settings.timeout_seconds.unwrap_or(PATIENCE_SECONDS));
-        Ok(Self { id: id.to_owned(), name, provider, url, key, patience, http: http.clone() })
+        Ok(Self {
+            id: id.to_owned(),
+            name,
+            is_fallback: settings.fallback,
+            provider,
+            url,
+            key,
+            patience,
+            http: http.clone(),
+        })
     }
 
-    /// Asks, and asks again after a fault that is likely to pass.
-    pub async fn ask(&self, prompt: &Prompt<'_>) -> Result<Answer, Outage> {
+    /// Asks, and asks again after a fault that is likely to pass. `hear` gets the text as it grows.
+    pub async fn ask(&self, prompt: &Prompt<'_>, hear: &dyn Fn(&str)) -> Result<Answer, Outage> {
         let mut pauses = PAUSES.into_iter();
         loop {
-            let (outage, asked_pause) = match self.ask_once(prompt).await {
+            let (outage, asked_pause) = match self.ask_once(prompt, hear).await {
                 Ok(answer) => return Ok(answer),
                 Err(failure) => failure,
             };
@@ -127,10 +143,10 @@ impl Model {
 
     pub async fn check(&self) -> Result<()> {
         let prompt = Prompt::question("Answer in one word.".into(), "Say OK.".into());
-        self.ask_once(&prompt).await.map(drop).map_err(|(outage, _)| anyhow!("{outage}"))
+        self.ask_once(&prompt, &|_| ()).await.map(drop).map_err(|(outage, _)| anyhow!("{outage}"))
     }
 
-    async fn ask_once(&self, prompt: &Prompt<'_>) -> Result<Answer, (Outage, Option<Duration>)> {
+    async fn ask_once(&self, prompt: &Prompt<'_>, hear: &dyn Fn(&str)) -> Result<Answer, (Outage, Option<Duration>)> {
         let lost = |error: reqwest::Error| {
             let outage = if error.is_timeout() && !error.is_connect() { Outage::TooSlow } else { Outage::Unreachable };
             tracing::warn!("{}: {}", self.name, http::cause(error));
@@ -139,12 +155,12 @@ impl Model {
         let response = (self.provider.request)(self, prompt).timeout(self.patience).send().await.map_err(lost)?;
         let status = response.status();
         let pause = response.headers().get(RETRY_AFTER).and_then(|value| value.to_str().ok()?.parse().ok());
-        let body = http::body(response).await.map_err(lost)?.unwrap_or_default();
-        let body: Value = serde_json::from_slice(&body).unwrap_or_default();
+        let body =
+            stream::read(response, self.provider, hear).await.map_err(lost)?.ok_or((Outage::Unreachable, None))?;
         if status.is_success()
             && let Some(answer) = (self.provider.read)(&body)
         {
-            return Ok(answer);
+            return Ok(answer.counted(prompt));
         }
         let said = body["error"]["message"].as_str().or(body["error"].as_str()).unwrap_or("no reason given");
         // Gemini answers a wrong key with 400.

@@ -3,17 +3,19 @@
 use reqwest::RequestBuilder;
 use serde_json::{Value, json};
 
-use super::prompt::arguments;
+use super::prompt::{arguments, items, usage};
+use super::stream::{array, extend};
 use super::{Answer, Ending, Message, Model, Prompt, Provider, openai};
 
-pub(super) const PROVIDER: Provider = Provider { name: "ollama", address: "http://127.0.0.1:11434", request, read };
+pub(super) const PROVIDER: Provider =
+    Provider { name: "ollama", address: "http://127.0.0.1:11434", request, fold, read };
 
 /// Ollama's default of 4,096 would silently drop the start of a long prompt.
 const CONTEXT_TOKENS: u32 = 16_384;
 
 fn request(model: &Model, prompt: &Prompt) -> RequestBuilder {
     let mut body = openai::body(model, prompt, message);
-    body["stream"] = false.into();
+    body["stream"] = (!prompt.tools.is_empty()).into();
     body["options"] = json!({"num_ctx": CONTEXT_TOKENS});
     let server = model.url.as_str().trim_end_matches('/').trim_end_matches("/v1").trim_end_matches("/api");
     model.with_key(model.http.post(format!("{server}/api/chat")), "authorization", "Bearer ").json(&body)
@@ -31,7 +33,17 @@ fn message(message: &Message) -> Value {
     }
 }
 
+fn fold(whole: &mut Value, event: &Value, said: &mut String) -> bool {
+    *said += extend(&mut whole["message"]["content"], &event["message"]["content"]);
+    array(&mut whole["message"]["tool_calls"]).extend_from_slice(items(&event["message"]["tool_calls"]));
+    for field in ["done_reason", "prompt_eval_count", "eval_count"] {
+        whole[field] = event[field].clone();
+    }
+    event["done"] == true
+}
+
 fn read(body: &Value) -> Option<Answer> {
     let ending = if body["done_reason"] == "length" { Ending::Cut } else { Ending::Finished };
-    Some(Answer { step: openai::step(body.get("message")?), ending })
+    let usage = usage(&[&body["prompt_eval_count"]], &Value::Null, &[&body["eval_count"]]);
+    Some(Answer { step: openai::step(body.get("message")?), ending, usage })
 }

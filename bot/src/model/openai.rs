@@ -4,19 +4,24 @@ use butler_core::conversation::{Call, Step};
 use reqwest::RequestBuilder;
 use serde_json::{Map, Value, json};
 
-use super::prompt::{arguments, items, text};
+use super::prompt::{arguments, items, text, usage};
+use super::stream::{array, extend};
 use super::{Answer, Ending, Message, Model, Prompt, Provider};
 
-pub(super) const PROVIDER: Provider = Provider { name: "openai", address: "https://api.openai.com/v1", request, read };
+pub(super) const PROVIDER: Provider =
+    Provider { name: "openai", address: "https://api.openai.com/v1", request, fold, read };
 
 /// Where compatible servers put reasoning that they want back with a tool's result.
 const REASONING: [&str; 2] = ["reasoning_content", "reasoning_details"];
 
 fn request(model: &Model, prompt: &Prompt) -> RequestBuilder {
     let version = if model.url.path() == "/" { "v1" } else { "" };
-    model
-        .with_key(model.post(version, "chat/completions"), "authorization", "Bearer ")
-        .json(&body(model, prompt, message))
+    let mut body = body(model, prompt, message);
+    if !prompt.tools.is_empty() {
+        body["stream"] = true.into();
+        body["stream_options"] = json!({"include_usage": true});
+    }
+    model.with_key(model.post(version, "chat/completions"), "authorization", "Bearer ").json(&body)
 }
 
 /// The part of the request that Ollama's has too.
@@ -50,6 +55,50 @@ fn message(message: &Message) -> Value {
     }
 }
 
+fn fold(whole: &mut Value, event: &Value, said: &mut String) -> bool {
+    if event["usage"].is_object() {
+        whole["usage"] = event["usage"].clone();
+    }
+    if whole["choices"].is_null() {
+        whole["choices"] = json!([{"message": {}}]);
+    }
+    let (choice, more) = (&mut whole["choices"][0], &event["choices"][0]);
+    let (message, delta) = (&mut choice["message"], &more["delta"]);
+    *said += extend(&mut message["content"], &delta["content"]);
+    for field in ["refusal", "reasoning_content"].into_iter().filter(|field| delta[field].is_string()) {
+        extend(&mut message[field], &delta[field]);
+    }
+    if delta["reasoning_details"].is_array() {
+        array(&mut message["reasoning_details"]).extend_from_slice(items(&delta["reasoning_details"]));
+    }
+    for part in items(&delta["tool_calls"]) {
+        let calls = array(&mut message["tool_calls"]);
+        // Some servers give every call the index 0, or none, and tell them apart by id or name alone.
+        let begins = |known: &Value| {
+            part["function"]["name"].as_str().is_some_and(|name| !name.is_empty()) && known["id"] != part["id"]
+        };
+        let at = calls
+            .iter()
+            .rposition(|known| known["index"] == part["index"])
+            .filter(|at| !begins(&calls[*at]))
+            .unwrap_or_else(|| {
+                calls.push(
+                    json!({"index": part["index"], "id": part["id"], "function": {"name": part["function"]["name"]}}),
+                );
+                calls.len() - 1
+            });
+        match &part["function"]["arguments"] {
+            whole @ Value::Object(_) => calls[at]["function"]["arguments"] = whole.clone(),
+            piece => _ = extend(&mut calls[at]["function"]["arguments"], piece),
+        }
+    }
+    let ends = more["finish_reason"].is_string();
+    if ends {
+        choice["finish_reason"] = more["finish_reason"].clone();
+    }
+    ends
+}
+
 fn read(body: &Value) -> Option<Answer> {
     let choice = body["choices"].get(0)?;
     let message = choice.get("message")?;
@@ -65,7 +114,13 @@ fn read(body: &Value) -> Option<Answer> {
         Some("length") => Ending::Cut,
         _ => Ending::Finished,
     };
-    Some(Answer { step, ending })
+    let counts = &body["usage"];
+    let usage = usage(
+        &[&counts["prompt_tokens"]],
+        &counts["prompt_tokens_details"]["cached_tokens"],
+        &[&counts["completion_tokens"]],
+    );
+    Some(Answer { step, ending, usage })
 }
 
 pub(super) fn step(message: &Value) -> Step {

@@ -5,6 +5,8 @@ use butler_core::conversation::{Call, Step};
 use serde::Serialize;
 use serde_json::{Value, json};
 
+use super::Usage;
+
 #[derive(Serialize)]
 pub struct ToolSpec {
     pub name: String,
@@ -68,17 +70,40 @@ pub enum Ending {
 pub struct Answer {
     pub step: Step,
     pub ending: Ending,
+    pub usage: Usage,
 }
 
 impl Answer {
-    /// The text, without the reasoning that some local servers leave in front of it.
     pub fn said(&self) -> &str {
-        match self.step.text.split_once("</think>") {
-            Some((_, answer)) => answer.trim(),
-            None if self.step.text.trim_start().starts_with("<think>") => "",
-            None => self.step.text.trim(),
-        }
+        without_thinking(&self.step.text)
     }
+
+    /// A server that reports no usage must not slip under the daily cap, so four bytes count as a token.
+    pub(super) fn counted(mut self, prompt: &Prompt) -> Self {
+        if self.usage.input == 0 {
+            let tools = serde_json::to_string(prompt.tools).map_or(0, |json| json.len());
+            self.usage.input =
+                (tools + prompt.system.len() + prompt.messages.iter().map(Message::size).sum::<usize>()) as i64 / 4;
+            self.usage.output = Message::Assistant(self.step.clone()).size() as i64 / 4;
+        }
+        self
+    }
+}
+
+/// Some local servers leave a model's reasoning in front of its answer.
+pub fn without_thinking(text: &str) -> &str {
+    match text.split_once("</think>") {
+        Some((_, answer)) => answer.trim(),
+        None if text.trim_start().starts_with("<think>") => "",
+        None => text.trim(),
+    }
+}
+
+/// One call's usage, as the sums of the fields that a provider counts it in.
+pub(super) fn usage(input: &[&Value], cached: &Value, output: &[&Value]) -> Usage {
+    let sum =
+        |counts: &[&Value]| counts.iter().filter_map(|count| count.as_i64()).map(|count| count.clamp(0, 1 << 32)).sum();
+    Usage { calls: 1, input: sum(input), cached: sum(&[cached]), output: sum(output) }
 }
 
 /// Providers refuse a history in which arguments are not an object, even their own model's.

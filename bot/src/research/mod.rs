@@ -21,11 +21,12 @@ pub use self::report::Found;
 use self::search::Search;
 pub use self::tool::{Question, feature};
 use crate::alerts;
-use crate::model::Model;
+use crate::model::{Meter, Model};
 use crate::settings::ResearchSettings;
 
 pub struct Researcher {
     model: Model,
+    meter: Meter,
     search: Search,
     town: Option<String>,
     language: Option<String>,
@@ -34,7 +35,7 @@ pub struct Researcher {
 }
 
 impl Researcher {
-    pub fn new(settings: &ResearchSettings, butlers_model: &Model, http: &Client) -> Result<Self> {
+    pub fn new(settings: &ResearchSettings, butlers_model: &Model, meter: &Meter, http: &Client) -> Result<Self> {
         for entry in &settings.allow {
             let is_host_and_port =
                 Url::parse(&format!("tcp://{entry}")).is_ok_and(|url| url.port().is_some() && url.path().is_empty());
@@ -50,6 +51,7 @@ impl Researcher {
                 .model
                 .as_ref()
                 .map_or_else(|| Ok(butlers_model.clone()), |model| Model::new(model, http))?,
+            meter: meter.clone(),
             search: Search::new(settings, http)?,
             town: settings.town.clone(),
             language: settings.language.clone(),
@@ -88,7 +90,8 @@ impl Researcher {
             blocked: store.read(alerts::blocked_sites)?,
             limits: self.limits,
         });
-        let relay = Relay::new(self, self.limits);
+        let model_calls = if store.read(|db| self.meter.is_spent(db))? { 0 } else { self.limits.model_calls };
+        let relay = Relay::new(self, Limits { model_calls, ..self.limits });
         let outcome = worker::run(&job, &relay, self.limits.seconds, |message| match message {
             FromWorker::Report(report) => Ok(Some(report)),
             FromWorker::Progress(progress) => {
@@ -102,6 +105,8 @@ impl Researcher {
             }
             _ => Err(worker::OUT_OF_TURN.into()),
         });
-        Ok(Found::new(outcome.await))
+        let found = Found::new(outcome.await);
+        store.write(|tx| self.meter.record(tx, &self.model.name, relay.used.get()))?;
+        Ok(found)
     }
 }

@@ -9,7 +9,7 @@ use tokio::net::lookup_host;
 use tokio::time::timeout;
 
 use super::Researcher;
-use crate::model::{Ending, Prompt};
+use crate::model::{Ending, Prompt, Usage};
 
 /// A page may redirect a few times, to a new name each time.
 const NAMES_PER_PAGE: usize = 8;
@@ -17,6 +17,7 @@ const LOOKUP_PATIENCE: Duration = Duration::from_secs(5);
 
 pub struct Relay<'a> {
     researcher: &'a Researcher,
+    pub used: Cell<Usage>,
     prompt_bytes: usize,
     model_calls: Cell<usize>,
     searches: Cell<usize>,
@@ -29,6 +30,7 @@ impl<'a> Relay<'a> {
     pub fn new(researcher: &'a Researcher, limits: Limits) -> Self {
         Self {
             researcher,
+            used: Cell::default(),
             prompt_bytes: limits.prompt_bytes,
             model_calls: limits.model_calls.into(),
             searches: limits.searches.into(),
@@ -43,7 +45,8 @@ impl<'a> Relay<'a> {
             Request::Model { system, user }
                 if system.len() + user.len() <= self.prompt_bytes && spend(&self.model_calls) =>
             {
-                match self.researcher.model.ask(&Prompt::question(system, user)).await {
+                let answer = self.researcher.model.ask(&Prompt::question(system, user), &|_| ()).await;
+                match answer.inspect(|answer| self.used.update(|used| used + answer.usage)) {
                     Ok(answer) if answer.ending == Ending::Refused => Reply::Error("The model declined.".into()),
                     Ok(answer) => Reply::Text(answer.said().to_owned()),
                     Err(outage) => Reply::Error(outage.to_string()),

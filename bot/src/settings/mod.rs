@@ -24,12 +24,18 @@ pub struct Settings {
     pub owner: Option<i64>,
     pub telegram: TelegramSettings,
     pub model: ModelSettings,
+    /// Further models, for `/model` and for falling back on.
+    pub models: Vec<ModelSettings>,
+    pub daily_tokens: Option<i64>,
+    /// The first butler's tools, or `None` for all.
+    pub tools: Option<Vec<String>>,
+    pub butler: Vec<ButlerSettings>,
     pub research: ResearchSettings,
     pub calendar: Vec<calendars::CalendarSettings>,
     pub weather: weather::WeatherSettings,
 }
 
-#[derive(Default, Deserialize)]
+#[derive(Default, Clone, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 pub struct TelegramSettings {
     pub token: Option<SecretString>,
@@ -45,6 +51,17 @@ pub struct ModelSettings {
     pub url: Option<WebAddress>,
     pub key: Option<SecretString>,
     pub timeout_seconds: Option<u64>,
+    pub fallback: bool,
+}
+
+/// A further butler.
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct ButlerSettings {
+    pub name: String,
+    pub token: SecretString,
+    pub model: Option<ModelSettings>,
+    pub tools: Option<Vec<String>>,
 }
 
 #[derive(Default, Deserialize)]
@@ -150,6 +167,9 @@ impl Settings {
         if let Some(list) = variable("BUTLER_RESEARCH_ALLOW") {
             self.research.allow =
                 list.split(',').map(str::trim).filter(|entry| !entry.is_empty()).map(Into::into).collect();
+        }
+        if let Some(cap) = variable("BUTLER_DAILY_TOKENS") {
+            self.daily_tokens = Some(cap.parse().ok().context("BUTLER_DAILY_TOKENS must be a whole number")?);
         }
         self.owner = variable("BUTLER_OWNER").map(|id| id.parse().unwrap_or(0)).or(self.owner);
         ensure!(

@@ -1,8 +1,8 @@
 //! `/stop`, `/new`, and the Stop and Retry buttons. No model takes part, so none can refuse them.
 
 use anyhow::Result;
-use butler_core::conversation::{State, Turn};
-use butler_core::{Chat, Command, Feature, Post, Press, Rich, Tx, say};
+use butler_core::conversation::{State, Summary, Turn};
+use butler_core::{Chat, Command, Feature, Kind, Post, Press, Rich, Text, Tx, say};
 
 use super::ending;
 
@@ -12,7 +12,9 @@ pub fn controls() -> Feature {
         Post::plain(Rich::marked(said)).send(permit, ask.chat).map(drop)
     });
     let new = Command::new("new", |permit, ask, _| {
-        Turn::begin(permit, ask.chat, None, permit.now(), State::Fresh)?;
+        // An empty summary of everything so far is what leaves it out of the prompt.
+        let upto = Turn::begin(permit, ask.chat, None, permit.now(), State::Done)?.number;
+        Summary { upto, text: Text::new(Kind::Household, "") }.save(permit, ask.chat)?;
         let said = Rich::marked(say!("fresh")).line(say!("fresh-kept"));
         Post::plain(said).send(permit, ask.chat).map(drop)
     });

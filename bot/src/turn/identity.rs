@@ -21,8 +21,8 @@ pub struct Identity {
 }
 
 impl Identity {
-    pub fn open(home: &Home) -> Result<Self> {
-        let path = home.folder("identity")?.join("butler.md");
+    pub fn open(home: &Home, butler: &str) -> Result<Self> {
+        let path = home.folder("identity")?.join(format!("{butler}.md"));
         if !path.exists() {
             let draft = path.with_extension("new");
             let written = fs::write(&draft, DEFAULT).and_then(|()| fs::rename(&draft, &path));

@@ -4,9 +4,12 @@ mod context;
 mod controls;
 mod ending;
 pub mod errands;
+mod history;
 mod identity;
 mod reading;
+mod summary;
 
+use std::cell::Cell;
 use std::rc::Rc;
 use std::time::Duration;
 
@@ -21,13 +24,18 @@ use self::context::Setting;
 pub use self::controls::{controls, stop_all};
 pub use self::identity::Identity;
 use self::reading::Reading;
+pub use self::summary::Summariser;
 use crate::butler::Butler;
 use crate::channel::Channel;
-use crate::model::{Answer, Outage};
+use crate::model::{Answer, Model, Outage};
 
 const MOST_STEPS: usize = 8;
 /// Telegram shows "typing" for five seconds.
 const TYPING_EVERY: Duration = Duration::from_millis(4_500);
+/// Drafts meet flood control too. An answer that takes less than this has none.
+const DRAFT_EVERY: Duration = Duration::from_secs(1);
+/// So that the reply goes first.
+const SUMMARY_WAITS: Duration = Duration::from_millis(50);
 
 /// Takes the chat's oldest open turn to its end. A fault of our own ends that turn and no other.
 pub async fn take_next(butler: Rc<Butler>, channel: Rc<impl Channel>, chat: Chat) -> Result<()> {
@@ -40,7 +48,7 @@ pub async fn take_next(butler: Rc<Butler>, channel: Rc<impl Channel>, chat: Chat
         }
     };
     let outcome = tokio::select! {
-        outcome = spawn_local(run(butler.clone(), turn.id)) => outcome.context("the turn panicked").flatten(),
+        outcome = spawn_local(run(butler.clone(), channel.clone(), turn.id)) => outcome.context("the turn panicked").flatten(),
         never = typing => never,
     };
     match outcome {
@@ -48,11 +56,20 @@ pub async fn take_next(butler: Rc<Butler>, channel: Rc<impl Channel>, chat: Chat
             tracing::error!("turn {} failed: {error:#}", turn.id);
             butler.store.write(|tx| ending::fail(tx, &mut Turn::load(tx, turn.id)?, say!("own-fault")))
         }
-        outcome => outcome,
+        Err(outage) => Err(outage),
+        Ok(()) => {
+            spawn_local(async move {
+                sleep(SUMMARY_WAITS).await;
+                summary::keep_up(&butler, &turn)
+                    .await
+                    .inspect_err(|error| tracing::warn!("no summary was made: {error:#}"))
+            });
+            Ok(())
+        }
     }
 }
 
-async fn run(butler: Rc<Butler>, id: i64) -> Result<()> {
+async fn run(butler: Rc<Butler>, channel: Rc<impl Channel>, id: i64) -> Result<()> {
     let (store, mut setting) = (&butler.store, None);
     loop {
         let mut turn = store.read(|db| Turn::load(db, id))?;
@@ -69,16 +86,19 @@ async fn run(butler: Rc<Butler>, id: i64) -> Result<()> {
             let Some(hand_in) = unless_changed(store, &turn, trip).await?.transpose()? else { continue };
             store.write(|tx| hand_in(tx, &errand, &mut turn))?;
         } else if turn.unjudged_step().is_some() {
-            store.write(|tx| butler.gate.judge(tx, &mut turn, &member))?;
+            let offered: Vec<_> = butler.tools.iter().map(|tool| tool.name.as_str()).collect();
+            store.write(|tx| butler.gate.judge(tx, &mut turn, &member, &offered))?;
         } else if turn.steps().count() >= MOST_STEPS {
             return store.write(|tx| ending::give_up(tx, &mut turn));
+        } else if store.read(|db| butler.meter.is_spent(db))? {
+            return store.write(|tx| ending::fail(tx, &mut turn, say!("usage-spent")));
         } else {
             let setting = match &setting {
                 Some(setting) => setting,
-                None => setting.insert(store.read(|db| Setting::gather(db, &butler.identity, &turn, &member))?),
+                None => setting.insert(store.read(|db| Setting::gather(db, &butler, &turn, &member))?),
             };
-            let prompt = setting.prompt(&turn, &butler.tools);
-            let Some(answer) = unless_changed(store, &turn, butler.model.ask(&prompt)).await? else { continue };
+            let asking = ask(&butler, &*channel, &turn, setting);
+            let Some(answer) = unless_changed(store, &turn, asking).await?.transpose()? else { continue };
             store.write(|tx| record(&butler, tx, &mut turn, answer))?;
         }
     }
@@ -98,14 +118,40 @@ async fn unless_changed<T>(store: &Store, turn: &Turn, work: impl Future<Output 
     }
 }
 
+/// Asks the chat's model, and shows its answer as a draft while that grows.
+async fn ask<'a>(butler: &'a Butler, channel: &impl Channel, turn: &Turn, setting: &Setting) -> Result<Answered<'a>> {
+    let (chain, prompt) =
+        (butler.store.read(|db| butler.models.chain(db, turn.chat))?, setting.prompt(turn, &butler.tools));
+    let unshown = Cell::new(None);
+    let hear = |so_far: &str| unshown.set(Some(so_far.to_owned()));
+    let drafts = async {
+        loop {
+            sleep(DRAFT_EVERY).await;
+            if let Some(text) = unshown.take().and_then(|so_far| reading::draft(&so_far, turn.kind(), &butler.tools)) {
+                channel.show_draft(turn, &text).await;
+            }
+        }
+    };
+    tokio::select! {
+        answered = chain.ask(&prompt, &hear) => Ok(answered),
+        never = drafts => never,
+    }
+}
+
+type Answered<'a> = Result<(&'a Model, Answer), Outage>;
+
 /// Stores what the model said before any of it is acted on.
-fn record(butler: &Butler, tx: &Tx, turn: &mut Turn, answer: Result<Answer, Outage>) -> Result<()> {
-    match answer.map(|answer| Reading::of(answer, turn, &butler.tools)) {
-        Err(outage) => ending::fail(tx, turn, outage.say()),
-        Ok(Reading::Calls(step)) => turn.add(tx, Entry::Step(step)),
-        Ok(Reading::Reply { text, cut }) => ending::reply(tx, turn, &text, cut),
-        Ok(Reading::Refusal(text)) => ending::refuse(tx, turn, &butler.model.name, &text),
-        Ok(Reading::Slip(correction)) => turn.add(tx, Entry::Note(correction.into())),
-        Ok(Reading::Hopeless) => ending::fail(tx, turn, say!("model-hopeless")),
+fn record(butler: &Butler, tx: &Tx, turn: &mut Turn, answered: Answered) -> Result<()> {
+    let (model, answer) = match answered {
+        Ok(answered) => answered,
+        Err(outage) => return ending::fail(tx, turn, outage.say()),
+    };
+    butler.meter.record(tx, &model.name, answer.usage)?;
+    match Reading::of(answer, turn, &butler.tools) {
+        Reading::Calls(step) => turn.add(tx, Entry::Step(step)),
+        Reading::Reply { text, cut } => ending::reply(tx, turn, &text, cut),
+        Reading::Refusal(text) => ending::refuse(tx, turn, &model.name, &text),
+        Reading::Slip(correction) => turn.add(tx, Entry::Note(correction.into())),
+        Reading::Hopeless => ending::fail(tx, turn, say!("model-hopeless")),
     }
 }

@@ -4,7 +4,7 @@ use butler_core::conversation::{Call, Entry, Step, Turn};
 use butler_core::{Kind, Text, unguessable};
 use serde_json::Value;
 
-use crate::model::{Answer, Ending, ToolSpec};
+use crate::model::{Answer, Ending, ToolSpec, without_thinking};
 
 const PRINTED_CALL: &str = "Your last answer was a broken tool call, or one written out as text, so nothing ran. \
 Call the tool properly, or answer in plain words.";
@@ -33,7 +33,7 @@ pub fn is_correction(note: &str) -> bool {
 impl Reading {
     pub fn of(answer: Answer, turn: &Turn, tools: &[ToolSpec]) -> Self {
         let said = &answer.said().to_owned();
-        let Answer { step, ending } = answer;
+        let Answer { step, ending, .. } = answer;
         let text = Text::new(turn.kind(), said);
         let slip = |correction| {
             let so_far =
@@ -60,8 +60,16 @@ impl Reading {
     }
 }
 
+/// The part of an unfinished answer that may be shown: whole words, and nothing that may yet turn
+/// out to be a tool call.
+pub fn draft(so_far: &str, kind: Kind, tools: &[ToolSpec]) -> Option<Text> {
+    let (words, _) = without_thinking(so_far).rsplit_once(|c: char| c.is_whitespace() || "，。".contains(c))?;
+    let is_prose = !words.starts_with(['{', '[', '<', '`']) && !is_printed_call(words, tools);
+    is_prose.then(|| Text::new(kind, words))
+}
+
 /// Only annotates: a wrong guess adds a Retry button and shortens the context by one turn.
-fn is_refusal(text: &str) -> bool {
+pub fn is_refusal(text: &str) -> bool {
     const APOLOGIES: [&str; 6] = ["i'm sorry", "i am sorry", "sorry", "i apologize", "i'm afraid", "but "];
     const UNWILLING: [&str; 8] = [
         "i can't ",

@@ -21,7 +21,9 @@ impl Stack {
     fn new() -> Self {
         let stack = Self { folder: TempDir::new().unwrap(), name: format!("butlertest{}", std::process::id()) };
         let repository = Path::new(env!("CARGO_MANIFEST_DIR")).parent().unwrap().display();
-        stack.shell(&format!("(cd '{repository}' && git ls-files -coz --exclude-standard | tar -c --null -T -) | tar -x"));
+        stack.shell(&format!(
+            "(cd '{repository}' && git ls-files -coz --exclude-standard | tar -c --null -T -) | tar -x"
+        ));
         stack.shell("cp .env.example .env");
         stack
     }
@@ -29,7 +31,10 @@ impl Stack {
     fn attempt(&self, script: &str) -> Option<String> {
         let compose = r#"compose() { if docker compose version >/dev/null 2>&1; then docker compose "$@"; else docker-compose "$@"; fi; }"#;
         let mut shell = Command::new("sh");
-        shell.args(["-c", &format!("{compose}\n{script}")]).current_dir(&self.folder).env("COMPOSE_PROJECT_NAME", &self.name);
+        shell
+            .args(["-c", &format!("{compose}\n{script}")])
+            .current_dir(&self.folder)
+            .env("COMPOSE_PROJECT_NAME", &self.name);
         let output = shell.stderr(Stdio::inherit()).output().unwrap();
         let printed = String::from_utf8_lossy(&output.stdout).into_owned();
         println!("$ {script}\n{printed}");
@@ -64,7 +69,9 @@ fn the_stack_pairs_approves_researches_and_keeps_its_data() {
     fs::write(stack.folder.path().join(".env"), settings).unwrap();
     stack.shell("compose up -d");
 
-    let code = eventually("the link in the log", || Some(stack.shell("compose logs").split_once("?start=")?.1.lines().next()?.to_owned()));
+    let code = eventually("the link in the log", || {
+        Some(stack.shell("compose logs").split_once("?start=")?.1.lines().next()?.to_owned())
+    });
     home.post(&format!("/start {}", code.trim()));
     home.sees("Paired");
     home.model.will([call("calendar_add", json!({"title": "Dentist", "start": "tuesday at 3"})), say("On a card.")]);
@@ -73,7 +80,8 @@ fn the_stack_pairs_approves_researches_and_keeps_its_data() {
     home.press(OWNER, &home.sees("Approve this?"), "Approve");
     home.sees("approved by Ann");
 
-    let page = home.web.page("/pool", "Town pool", "<p>The pool opens at nine on Sunday, and at seven on weekdays.</p>");
+    let page =
+        home.web.page("/pool", "Town pool", "<p>The pool opens at nine on Sunday, and at seven on weekdays.</p>");
     home.model.will([call("research", json!({"question": "When does the pool open on Sunday?"})), say("At nine.")]);
     home.post("When does the pool open on Sunday?");
     assert_eq!(home.sees("At nine.").links, [page]);
@@ -83,11 +91,17 @@ fn the_stack_pairs_approves_researches_and_keeps_its_data() {
     let id = id.trim();
     stack.shell(&format!("docker exec {id} research-worker selftest"));
     let files = stack.shell(&format!("docker export {id} | tar -t | grep bin/."));
-    assert!(files.lines().all(|file| ["butler", "research-worker", "docker-init"].iter().any(|name| file.ends_with(name))), "{files}");
+    assert!(
+        files.lines().all(|file| ["butler", "research-worker", "docker-init"].iter().any(|name| file.ends_with(name))),
+        "{files}"
+    );
     eventually("health", || (stack.inspect(id)["State"]["Health"]["Status"] == "healthy").then_some(()));
     let container = stack.inspect(id);
     let host = &container["HostConfig"];
-    assert_eq!((&container["Config"]["User"], &host["ReadonlyRootfs"], &host["CapDrop"]), (&json!("65532:65532"), &json!(true), &json!(["ALL"])));
+    assert_eq!(
+        (&container["Config"]["User"], &host["ReadonlyRootfs"], &host["CapDrop"]),
+        (&json!("65532:65532"), &json!(true), &json!(["ALL"]))
+    );
     assert_eq!((&host["SecurityOpt"], &host["PortBindings"]), (&json!(["no-new-privileges:true"]), &json!({})));
     assert!(host["Memory"].as_i64() > Some(0) && host["PidsLimit"].as_i64() > Some(0));
     assert_eq!(container["Mounts"].as_array().unwrap().len(), 1);

@@ -22,6 +22,7 @@ use crate::stand_in::web::Web;
 
 pub const LOOPBACK: IpAddr = IpAddr::V4(Ipv4Addr::LOCALHOST);
 pub const OWNER: i64 = 4242;
+pub const GROUP: i64 = -500;
 pub const BELL: &str = "🛎\u{FE0F}";
 /// Saturday 5 January 2030, 10:00 in Berlin. Messages carry this date, and times count from it.
 pub const SENT: i64 = 1_893_834_000;
@@ -195,6 +196,21 @@ impl Home {
 
     pub fn say(&self, text: &str, answers: impl IntoIterator<Item = Response>) -> Vec<Shown> {
         self.send(OWNER, json!({"text": text}), answers)
+    }
+
+    /// A message in the family's group, in `topic` unless that is 0.
+    pub fn in_group(
+        &self,
+        sender: i64,
+        topic: i64,
+        mut fields: Value,
+        answers: impl IntoIterator<Item = Response>,
+    ) -> Vec<Shown> {
+        fields["chat"] = json!({"id": GROUP, "type": "supergroup", "title": "Family"});
+        if topic != 0 {
+            (fields["message_thread_id"], fields["is_topic_message"]) = (topic.into(), true.into());
+        }
+        self.send(sender, fields, answers)
     }
 
     pub fn forward(&self, text: &str, answers: impl IntoIterator<Item = Response>) -> Vec<Shown> {

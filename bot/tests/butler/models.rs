@@ -40,16 +40,6 @@ fn each_prompt_begins_with_the_one_before_and_the_fixed_part_is_small() {
 }
 
 #[test]
-fn a_long_conversation_keeps_a_bounded_prompt_and_loses_nothing_from_the_store() {
-    let home = Home::new();
-    let lines: String = (1..=60).map(|number| format!("message {number} {}\n", "padding ".repeat(40))).collect();
-    assert!(home.run(&["chat"], &lines).0);
-    let prompt = home.model.saw();
-    assert!(prompt.contains("message 55 ") && !prompt.contains("message 30 ") && prompt.contains("You are Butler"));
-    assert_eq!(home.sql::<i64>("SELECT count(*) FROM entries WHERE kind = 'member'"), [60]);
-}
-
-#[test]
 fn new_starts_a_fresh_conversation() {
     let home = Home::running();
     home.say("EARLIER", []);

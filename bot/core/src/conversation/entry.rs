@@ -38,6 +38,15 @@ impl Entry {
         Self::Data { label: label.to_owned(), block: Block::new(text) }
     }
 
+    /// What a person would call a line of the conversation.
+    pub fn said(&self) -> Option<&str> {
+        match self {
+            Self::Words(words) => Some(words.as_str()),
+            Self::Step(step) if step.calls.is_empty() => Some(&step.text),
+            _ => None,
+        }
+    }
+
     pub(crate) fn result(call: &Call, text: Text, shown: bool) -> Self {
         Self::Result { call: call.id.clone(), tool: call.tool.clone(), block: Block::new(text), shown }
     }
@@ -46,7 +55,7 @@ impl Entry {
 /// Text for a prompt. Its fence is stored with it, so that the prompt is the same after a restart.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub struct Block {
-    text: Text,
+    pub(super) text: Text,
     fence: String,
 }
 

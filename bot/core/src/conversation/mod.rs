@@ -1,12 +1,14 @@
 //! Conversations as stored turns. Each step is written before it is acted on, so a restart picks a
 //! turn up where it stood.
 
+mod archive;
 mod entry;
 
 use anyhow::Result;
 use jiff::Timestamp;
 use rusqlite::Row;
 
+pub use self::archive::{Heard, Summary, said_about};
 pub use self::entry::{Block, Call, Entry, Step, transcript};
 use crate::{Chat, Json, Kind, Reader, Rich, Tx};
 
@@ -19,18 +21,15 @@ pub enum State {
     Stopped,
     /// The model refused. The turn is left out of later context.
     Refused,
-    /// Not a turn, but the point where `/new` was used.
-    Fresh,
 }
 
 impl State {
-    const NAMES: [(Self, &str); 6] = [
+    const NAMES: [(Self, &str); 5] = [
         (Self::Open, "open"),
         (Self::Done, "done"),
         (Self::Failed, "failed"),
         (Self::Stopped, "stopped"),
         (Self::Refused, "refused"),
-        (Self::Fresh, "fresh"),
     ];
 
     pub fn name(self) -> &'static str {
@@ -135,13 +134,22 @@ impl Turn {
 
     /// Adds `entry`, whose kind follows from what it holds and what was read before it.
     pub fn add(&mut self, tx: &Tx, entry: Entry) -> Result<()> {
+        self.hear(tx, entry, None)
+    }
+
+    /// As [`Self::add`], for what came in the channel's `message`, which may be replied to or edited.
+    pub fn hear(&mut self, tx: &Tx, entry: Entry, message: Option<i64>) -> Result<()> {
         let kind = match &entry {
             Entry::Words(_) => Kind::Member,
             Entry::Data { block, .. } | Entry::Result { block, .. } => self.kind().max(block.kind()),
             Entry::Footer(footer) => self.kind().max(footer.kind()),
             Entry::Note(_) | Entry::Step(_) => self.kind(),
         };
-        tx.execute("INSERT INTO entries (turn, kind, body) VALUES (?, ?, ?)", (self.id, kind, Json(&entry)))?;
+        let sql = "INSERT INTO entries (turn, kind, body, message) VALUES (?, ?, ?, ?)";
+        let id = tx.insert(sql, (self.id, kind, Json(&entry), message))?;
+        if let Some(said) = entry.said().filter(|_| kind != Kind::Outside) {
+            archive::index(tx, self.chat, id, said)?;
+        }
         self.entries.push((kind, entry));
         Ok(())
     }
@@ -169,6 +177,12 @@ impl Turn {
             (kind, Entry::Step(step)) if !step.calls.is_empty() => Some((*kind, step)),
             _ => None,
         }
+    }
+
+    /// Whether every call so far has its result, so that a message could come next.
+    pub fn is_between_steps(&self) -> bool {
+        let results = self.entries.iter().filter(|(_, entry)| matches!(entry, Entry::Result { .. }));
+        results.count() == self.steps().map(|(_, step)| step.calls.len()).sum::<usize>()
     }
 
     /// All that the member typed in this turn.

@@ -8,7 +8,7 @@ use super::{Gate, Permit};
 use crate::audit::Event;
 use crate::conversation::Turn;
 use crate::tool::AnyChange;
-use crate::{Applied, Chat, Json, Kind, Member, Post, Problem, Reader, Rich, Role, Text, Tx};
+use crate::{Applied, Chat, Json, Kind, Member, Post, Problem, Reader, Rich, Role, Text, Tx, say};
 
 const GOOD_FOR_SECONDS: i64 = 24 * 3600;
 
@@ -65,6 +65,8 @@ pub(super) struct Card {
     pub post: i64,
     pub turn: i64,
     pub proposer: i64,
+    /// The proposer's name, if the card went to someone else's chat because they may not decide it.
+    pub referred_by: Option<Text>,
     /// Whether an owner asked, and so is offered Always allow.
     pub for_owner: bool,
     /// The kind of the model step that proposed it.
@@ -89,8 +91,12 @@ impl Card {
         state: State,
         items: Vec<Item>,
     ) -> Result<Self> {
+        let needs = approver(gate, &items)?;
+        let is_alone = !turn.chat.is_group() && state == State::Pending;
+        let referee = if is_alone && proposer.role < needs { turn.chat.with_someone(tx, needs)? } else { None };
         let mut card = Self {
-            post: Post::default().send(tx, turn.chat)?,
+            post: Post::default().send(tx, referee.as_ref().map_or(turn.chat, |(_, chat)| *chat))?,
+            referred_by: referee.as_ref().map(|_| proposer.name.clone()),
             turn: turn.id,
             proposer: proposer.id,
             for_owner: proposer.role == Role::Owner && !turn.unattended,
@@ -103,6 +109,10 @@ impl Card {
         };
         card.start_clock(tx);
         card.save(gate, tx)?;
+        if let Some((referee, _)) = referee {
+            let notice = Rich::marked(say!("card-referred", name = &referee.name)).line(card.listing(gate)?);
+            Post::plain(notice).send(tx, turn.chat)?;
+        }
         if state == State::Pending {
             let event =
                 Event::new("proposed", card.listing(gate)?.plain().as_str()).during(turn.id).with("card", card.post);
@@ -115,7 +125,7 @@ impl Card {
         Ok(db.value::<Json<Self>>("SELECT body FROM cards WHERE post = ?", [post])?.map(|json| json.0))
     }
 
-    /// The chat's cards that can still be approved, oldest first.
+    /// The cards proposed in the chat that can still be approved, oldest first.
     pub fn pending(db: &Reader, chat: Chat) -> Result<Vec<Self>> {
         let sql = "SELECT body FROM cards WHERE chat = ? AND state = 'pending' AND expires > ? ORDER BY post";
         db.rows(sql, (chat.id, db.now().as_second()), |row| Ok(row.get::<_, Json<Self>>(0)?.0))
@@ -128,7 +138,7 @@ impl Card {
     /// Stores the card and redraws its post, so that the two cannot differ.
     pub fn save(&self, gate: &Gate, tx: &Tx) -> Result<()> {
         let sql =
-            "INSERT OR REPLACE INTO cards SELECT id, chat, ?2, ?3, ?4 ->> 'state', ?5, ?4 FROM posts WHERE id = ?1";
+            "INSERT OR REPLACE INTO cards SELECT ?1, chat, ?2, ?3, ?4 ->> 'state', ?5, ?4 FROM turns WHERE id = ?2";
         tx.execute(sql, (self.post, self.turn, self.kind, Json(self), self.expires))?;
         self.draw(gate)?.revise(tx, self.post)
     }
@@ -136,4 +146,12 @@ impl Card {
     pub fn ticked(&self) -> impl Iterator<Item = &Item> {
         self.items.iter().filter(|item| item.ticked)
     }
+}
+
+/// The least that one must be to approve the ticked `items`.
+pub(super) fn approver(gate: &Gate, items: &[Item]) -> Result<Role> {
+    items
+        .iter()
+        .filter(|item| item.ticked)
+        .try_fold(Role::Adult, |least, item| Ok(least.max(item.decode(gate)?.approver())))
 }

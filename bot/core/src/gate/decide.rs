@@ -2,11 +2,11 @@
 
 use anyhow::{Context, Result, bail, ensure};
 
-use super::card::{Card, State};
+use super::card::{Card, State, approver};
 use super::{Errand, Gate, Permit, grants};
 use crate::audit::Event;
 use crate::conversation::{self, Entry, Turn, transcript};
-use crate::{Member, Pressed, Problem, Rich, Role, Tx, say};
+use crate::{Member, Post, Pressed, Problem, Rich, Role, Tx, say};
 
 impl Gate {
     pub(super) fn decide(&self, tx: &Tx, member: &Member, pressed: &Pressed) -> Result<Rich> {
@@ -46,6 +46,7 @@ impl Gate {
 
     fn approve(&self, tx: &Tx, member: &Member, card: &mut Card) -> Result<()> {
         ensure!(card.ticked().next().is_some(), Problem(say!("card-nothing-ticked")));
+        member.must_be(approver(self, &card.items)?)?;
         let permit = Permit::new(tx, Some(card.proposer));
         let mut errands = Vec::new();
         for item in card.items.iter_mut().filter(|item| item.ticked) {
@@ -81,7 +82,11 @@ impl Gate {
         let logged = Event::new(event, listing.plain().as_str()).during(card.turn).with("card", card.post);
         logged.with("member", member.id).with("proposedBy", card.proposer).log(tx)?;
         let label = format!("A card was {event} by {}", member.name.as_str());
-        conversation::note(tx, Turn::load(tx, card.turn)?.chat, &label, &listing)
+        let chat = Turn::load(tx, card.turn)?.chat;
+        if card.referred_by.is_some() {
+            Post::plain(card.heading().line(listing.clone())).send(tx, chat)?;
+        }
+        conversation::note(tx, chat, &label, &listing)
     }
 }
 

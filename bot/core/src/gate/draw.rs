@@ -12,7 +12,8 @@ const TICKS_IN_A_ROW: usize = 5;
 
 impl Card {
     pub(super) fn draw(&self, gate: &Gate) -> Result<Post> {
-        let mut body = self.heading().line(self.listing(gate)?);
+        let asker = self.referred_by.as_ref().map(|name| say!("card-asked-by", name = name));
+        let mut body = self.heading().line(asker.unwrap_or_default()).line(self.listing(gate)?);
         if self.state == State::Pending && self.kind == Kind::Outside {
             body = body.paragraph(say!("card-exposed"));
         }

@@ -25,7 +25,7 @@ pub(super) fn feature() -> Feature {
         ask.member.must_be(Role::Owner)?;
         permit.execute("DELETE FROM grants WHERE scope = ?", [pressed.argument])?;
         let summary = format!("{} revoked {}", ask.member.name.as_str(), pressed.argument);
-        Event::new("revoked", summary).with("member", ask.member.id).log(permit)?;
+        Event::new("revoked", summary).by(ask.member, ask.chat).log(permit)?;
         listing(permit)?.revise(permit, pressed.post)?;
         Ok(say!("grant-revoked"))
     });

@@ -25,7 +25,8 @@ struct Tally {
 
 impl Gate {
     /// Judges the turn's newest step. Every call gets a result, now or when its errand returns.
-    pub fn judge(&self, tx: &Tx, turn: &mut Turn, member: &Member) -> Result<()> {
+    /// `offered` names the tools that the turn's butler has.
+    pub fn judge(&self, tx: &Tx, turn: &mut Turn, member: &Member, offered: &[&str]) -> Result<()> {
         let (kind, step) = turn.unjudged_step().context("the turn has no calls to judge")?;
         let (calls, words) = (step.calls.clone(), turn.words());
         let ask = Ask {
@@ -40,7 +41,7 @@ impl Gate {
         let mut tally = Tally::default();
         for call in &calls {
             let before = tally.ran.len() + tally.waiting.len();
-            let result = match Problem::sift(self.call(&ask, call, &tally))? {
+            let result = match Problem::sift(self.call(&ask, call, offered, &tally))? {
                 Err(reason) => Some(Rich::from("Not done. ").append(reason)),
                 Ok(Outcome::Answer(answer)) => Some(answer),
                 Ok(Outcome::Propose(changes)) => self.route(tx, &ask, turn, call, &changes, &mut tally)?,
@@ -61,16 +62,17 @@ impl Gate {
 
     /// Brings the chat's newest pending card down, and returns the turn that proposed it.
     pub fn bring_back_card(&self, tx: &Tx, chat: Chat) -> Result<Option<i64>> {
-        let Some(card) = Card::pending(tx, chat)?.pop() else { return Ok(None) };
+        let Some(card) = Card::pending(tx, chat)?.into_iter().rfind(|card| card.referred_by.is_none()) else {
+            return Ok(None);
+        };
         outbox::bring_down(tx, card.post)?;
         Ok(Some(card.turn))
     }
 
-    fn call(&self, ask: &Ask, call: &Call, tally: &Tally) -> Result<Outcome> {
-        let tool = self.tool(&call.tool).ok().with_context(|| {
-            let names: Vec<_> = self.tools().map(|tool| tool.name.as_str()).collect();
-            Problem::new(format!("There is no such tool. The tools are: {}.", names.join(", ")))
-        })?;
+    fn call(&self, ask: &Ask, call: &Call, offered: &[&str], tally: &Tally) -> Result<Outcome> {
+        let unknown = || Problem::new(format!("There is no such tool. The tools are: {}.", offered.join(", ")));
+        let tool =
+            self.tool(&call.tool).ok().filter(|tool| offered.contains(&tool.name.as_str())).with_context(unknown)?;
         let outcome = tool.call(ask, &call.arguments)?;
         if let Outcome::Propose(changes) = &outcome {
             ensure!(!changes.is_empty(), Problem::new("That would change nothing."));

@@ -64,7 +64,7 @@ impl Gate {
         {
             Post::plain(reason).send(tx, chat)?;
         }
-        Event::new("command", format!("{} used /{name}", member.name.as_str())).with("member", member.id).log(tx)?;
+        Event::new("command", format!("{} used /{name}", member.name.as_str())).by(member, chat).log(tx)?;
         Ok(true)
     }
 
@@ -72,6 +72,11 @@ impl Gate {
     /// with a tap, so it counts only if that post, in that chat, has that button now.
     pub fn tap(&self, tx: &Tx, member: &Member, chat: Chat, token: &str) -> Result<Rich> {
         let id = token.split(':').nth(1).and_then(|id| id.parse().ok()).unwrap_or(0);
+        // A tap on an old message does not say which topic it is in, so the post says.
+        let posted_in =
+            tx.value("SELECT chat FROM posts WHERE id = ?", [id])?.map(|id| Chat::load(tx, id)).transpose()?;
+        let chat =
+            posted_in.filter(|there| (there.butler, there.address) == (chat.butler, chat.address)).unwrap_or(chat);
         let Some(post) = Post::load(tx, chat, id)? else { return Ok(say!("button-gone")) };
         let Some(button) = post.buttons.iter().flatten().find(|button| button.token(id) == token) else {
             return Ok(post.body.headline());
@@ -80,7 +85,7 @@ impl Gate {
         let outcome = tx.attempt(|| match self.presses.iter().find(|press| press.verb == pressed.verb) {
             Some(press) => {
                 let summary = format!("{} tapped “{}”", member.name.as_str(), button.label.plain().as_str());
-                Event::new("tap", summary).with("member", member.id).log(tx)?;
+                Event::new("tap", summary).by(member, chat).log(tx)?;
                 (press.run)(&Permit::new(tx, Some(member.id)), &self.own_act(tx, member, chat, ""), pressed)
             }
             None => self.decide(tx, member, pressed),

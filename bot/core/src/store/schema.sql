@@ -11,7 +11,7 @@ CREATE TABLE members (
 ) STRICT;
 CREATE TABLE invitations (code TEXT PRIMARY KEY, role TEXT NOT NULL, expires INTEGER) STRICT;
 CREATE TABLE groups (id INTEGER PRIMARY KEY, address INTEGER NOT NULL UNIQUE, title TEXT NOT NULL, language TEXT NOT NULL) STRICT;
-CREATE TABLE butlers (id INTEGER PRIMARY KEY, name TEXT NOT NULL UNIQUE) STRICT;
+CREATE TABLE butlers (id INTEGER PRIMARY KEY, name TEXT NOT NULL UNIQUE, username TEXT) STRICT;
 CREATE TABLE chats (
     id INTEGER PRIMARY KEY,
     butler INTEGER NOT NULL REFERENCES butlers,
@@ -35,8 +35,19 @@ CREATE TABLE turns (
     UNIQUE (chat, number)
 ) STRICT;
 CREATE INDEX open_turns ON turns (chat, number) WHERE state = 'open';
-CREATE TABLE entries (id INTEGER PRIMARY KEY, turn INTEGER NOT NULL REFERENCES turns, kind TEXT NOT NULL, body TEXT NOT NULL) STRICT;
+CREATE TABLE entries (
+    id INTEGER PRIMARY KEY,
+    turn INTEGER NOT NULL REFERENCES turns,
+    kind TEXT NOT NULL,
+    body TEXT NOT NULL,
+    -- The channel's id for the message that brought it.
+    message INTEGER
+) STRICT;
 CREATE INDEX entries_by_turn ON entries (turn);
+CREATE INDEX entries_by_message ON entries (message) WHERE message IS NOT NULL;
+-- What members and an unexposed model said, by entry. Outside text is never indexed.
+CREATE VIRTUAL TABLE entry_words USING fts5(chat, words, content = '', contentless_delete = 1, tokenize = 'porter unicode61');
+CREATE TABLE summaries (chat INTEGER PRIMARY KEY REFERENCES chats, upto INTEGER NOT NULL, kind TEXT NOT NULL, text TEXT NOT NULL) STRICT;
 
 CREATE TABLE posts (
     id INTEGER PRIMARY KEY AUTOINCREMENT,

@@ -7,7 +7,7 @@ use serde::Serialize;
 use serde::de::DeserializeOwned;
 use serde_json::Value;
 
-use crate::{Permit, Rich};
+use crate::{Permit, Rich, Role};
 
 /// What a change does to the world, which is all that the gate needs to know of it.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -36,6 +36,11 @@ pub enum Applied<C> {
 pub trait Change: Serialize + DeserializeOwned + 'static {
     fn effect(&self) -> Effect;
 
+    /// The least that one must be to approve it on a card.
+    fn approver(&self) -> Role {
+        Role::Adult
+    }
+
     /// Everything that will happen, from the change alone.
     fn describe(&self) -> Rich;
 
@@ -50,6 +55,7 @@ pub trait Change: Serialize + DeserializeOwned + 'static {
 
 /// [`Change`] without its type, as the gate holds it.
 pub(crate) trait AnyChange: Any {
+    fn approver(&self) -> Role;
     fn effect(&self) -> Effect;
     fn describe(&self) -> Rich;
     fn apply(&self, permit: &Permit) -> Result<Applied<Value>>;
@@ -58,6 +64,10 @@ pub(crate) trait AnyChange: Any {
 }
 
 impl<C: Change> AnyChange for C {
+    fn approver(&self) -> Role {
+        Change::approver(self).max(Role::Adult)
+    }
+
     fn effect(&self) -> Effect {
         Change::effect(self)
     }

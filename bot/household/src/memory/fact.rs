@@ -1,7 +1,7 @@
 //! One remembered fact, in the store and on a card.
 
 use anyhow::{Result, ensure};
-use butler_core::{Effect, Json, Kind, Permit, Problem, Reader, Rich, Text, say};
+use butler_core::{Effect, Json, Kind, Permit, Problem, Reader, Rich, Text, say, search};
 use jiff::civil::Date;
 use rusqlite::Row;
 use serde::{Deserialize, Serialize};
@@ -38,17 +38,22 @@ impl Record for Fact {
 
     fn save(&self, permit: &Permit, id: Option<i64>) -> Result<i64> {
         if let Some(id) = id {
-            // A plain delete, because the search index follows inserts and deletes only.
             Self::delete(permit, id)?;
         }
         let sql = "SELECT 1 FROM memories WHERE fact = ? AND (NOT private OR (author = ? AND ?))";
         let known = permit.value::<i64>(sql, (self.text.as_str(), self.author, self.private))?;
         ensure!(known.is_none(), Problem(say!("memory-known")));
         let row = (id, self.text.as_str(), self.text.kind(), self.author, self.private, Json(self.day));
-        permit.insert("INSERT INTO memories VALUES (?, ?, ?, ?, ?, ?)", row)
+        let id = permit.insert("INSERT INTO memories VALUES (?, ?, ?, ?, ?, ?)", row)?;
+        permit.execute(
+            "INSERT INTO memory_words (rowid, words) VALUES (?, ?)",
+            (id, search::indexed(self.text.as_str())),
+        )?;
+        Ok(id)
     }
 
     fn delete(permit: &Permit, id: i64) -> Result<()> {
+        permit.execute("DELETE FROM memory_words WHERE rowid = ?", [id])?;
         permit.execute("DELETE FROM memories WHERE id = ?", [id]).map(drop)
     }
 

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use anyhow::Result;
-use butler_core::{Chat, Kind, Member, Reader, Text};
+use butler_core::{Chat, Kind, Member, Reader, Text, search};
 
 use super::fact::{COLUMNS, Fact};
 
@@ -14,8 +14,7 @@ const VISIBLE: &str = "(NOT private OR author = ?1)";
 
 /// The facts that bear on `words`, then the newest, as far as the budget goes.
 pub fn recall(db: &Reader, member: &Member, chat: Chat, words: &str) -> Result<Option<Text>> {
-    let sql = format!("SELECT {COLUMNS} FROM memories WHERE {VISIBLE} ORDER BY id DESC LIMIT 40");
-    let newest = db.rows(&sql, [viewer(member, chat)], Fact::from_row)?;
+    let newest = newest(db, member, chat, 0, 40)?;
     if newest.is_empty() {
         return Ok(None);
     }
@@ -30,18 +29,18 @@ pub fn recall(db: &Reader, member: &Member, chat: Chat, words: &str) -> Result<O
     Ok(Some(Text::stored(Kind::Household, chosen.into_values().collect::<Vec<_>>().join("\n"))))
 }
 
+pub fn newest(db: &Reader, member: &Member, chat: Chat, skip: i64, most: i64) -> Result<Vec<(i64, Fact)>> {
+    let sql = format!("SELECT {COLUMNS} FROM memories WHERE {VISIBLE} ORDER BY id DESC LIMIT ?2 OFFSET ?3");
+    db.rows(&sql, (viewer(member, chat), most, skip), Fact::from_row)
+}
+
 /// The visible facts that share a word with `words` or have the `#number` in them, best first.
 pub fn matching(db: &Reader, member: &Member, chat: Chat, words: &str) -> Result<Vec<(i64, Fact)>> {
     if let Some(id) = words.trim().strip_prefix('#').and_then(|number| number.parse::<i64>().ok()) {
         let sql = format!("SELECT {COLUMNS} FROM memories WHERE {VISIBLE} AND id = ?2");
         return db.rows(&sql, (viewer(member, chat), id), Fact::from_row);
     }
-    // Quoted, a word cannot be taken for a search operator.
-    let terms = words.split(|c: char| !c.is_alphanumeric()).filter(|word| word.len() > 1).take(32);
-    let query = terms.map(|word| format!("\"{word}\"")).collect::<Vec<_>>().join(" OR ");
-    if query.is_empty() {
-        return Ok(Vec::new());
-    }
+    let Some(query) = search::any_of(words) else { return Ok(Vec::new()) };
     let sql = format!(
         "SELECT {COLUMNS} FROM memory_words JOIN memories ON memories.id = memory_words.rowid
          WHERE memory_words MATCH ?2 AND {VISIBLE} ORDER BY rank LIMIT 20"

@@ -8,10 +8,4 @@ CREATE TABLE memories (
     day TEXT NOT NULL
 ) STRICT;
 
-CREATE VIRTUAL TABLE memory_words USING fts5(fact, content = memories, content_rowid = id, tokenize = 'porter unicode61 remove_diacritics 2');
-CREATE TRIGGER memory_added AFTER INSERT ON memories BEGIN
-    INSERT INTO memory_words (rowid, fact) VALUES (new.id, new.fact);
-END;
-CREATE TRIGGER memory_removed AFTER DELETE ON memories BEGIN
-    INSERT INTO memory_words (memory_words, rowid, fact) VALUES ('delete', old.id, old.fact);
-END;
+CREATE VIRTUAL TABLE memory_words USING fts5(words, content = '', contentless_delete = 1, tokenize = 'porter unicode61');

@@ -3,7 +3,7 @@
 use std::fmt;
 use std::time::Duration;
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result};
 use reqwest::multipart::{Form, Part};
 use reqwest::{Client, RequestBuilder};
 use secrecy::{ExposeSecret, SecretString};
@@ -11,6 +11,7 @@ use serde::Serialize;
 use serde_json::Value;
 use teloxide::payloads::GetMe;
 use teloxide::requests::Payload;
+use teloxide::types::{MessageEntity, ThreadId};
 use url::Url;
 
 use crate::http;
@@ -23,7 +24,33 @@ pub struct Api {
     http: Client,
     server: Url,
     token: SecretString,
+    /// The bot's own user id, which is the first part of its token.
+    pub bot: i64,
     pub poll_seconds: u32,
+}
+
+/// What Telegram says of the bot.
+#[derive(Clone)]
+pub struct Me {
+    pub username: String,
+    /// Whether it hears all of a group, and not only commands and replies.
+    pub hears_all: bool,
+}
+
+/// Newer than teloxide.
+#[derive(Serialize)]
+pub struct SendMessageDraft {
+    pub chat_id: i64,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub message_thread_id: Option<ThreadId>,
+    pub draft_id: i64,
+    pub text: String,
+    pub entities: Vec<MessageEntity>,
+}
+
+impl Payload for SendMessageDraft {
+    type Output = bool;
+    const NAME: &'static str = "SendMessageDraft";
 }
 
 #[derive(Debug)]
@@ -34,6 +61,8 @@ pub enum Fault {
     Unsure(String),
     Wait(Duration),
     WrongToken,
+    /// The group has become a supergroup with this address.
+    Moved(i64),
     /// Another program is taking this bot's updates.
     Conflict(String),
     /// Sending it again would not help.
@@ -47,6 +76,7 @@ impl fmt::Display for Fault {
             Self::Unsure(cause) => write!(f, "Telegram did not answer ({cause})"),
             Self::Wait(time) => write!(f, "Telegram asks for a pause of {} s", time.as_secs()),
             Self::WrongToken => f.write_str("Telegram refused the bot token: copy it again from @BotFather into BUTLER_TELEGRAM_TOKEN or `butler setup`"),
+            Self::Moved(_) => f.write_str("the group has become a supergroup"),
             Self::Conflict(said) if said.contains("webhook") => {
                 f.write_str("a webhook is set for this bot, so it gets no messages here (409): remove it with deleteWebhook, or use another token")
             }
@@ -60,17 +90,24 @@ impl Api {
     pub fn new(settings: &TelegramSettings, http: &Client) -> Result<Self> {
         let token =
             settings.token.clone().context("no bot token is set: run `butler setup`, or set BUTLER_TELEGRAM_TOKEN")?;
-        let well_formed = token.expose_secret().split_once(':').is_some_and(|(id, secret)| {
-            id.parse::<u64>().is_ok()
-                && !secret.is_empty()
-                && secret.chars().all(|c| c.is_ascii_alphanumeric() || "_-".contains(c))
-        });
-        ensure!(
-            well_formed,
-            "the bot token (BUTLER_TELEGRAM_TOKEN) should look like 123456:ABC-def: copy it again from @BotFather"
-        );
+        let is_secret =
+            |secret: &str| !secret.is_empty() && secret.chars().all(|c| c.is_ascii_alphanumeric() || "_-".contains(c));
+        let bot = token
+            .expose_secret()
+            .split_once(':')
+            .filter(|(_, secret)| is_secret(secret))
+            .and_then(|(id, _)| id.parse().ok());
+        let bot = bot.context(
+            "the bot token (BUTLER_TELEGRAM_TOKEN) should look like 123456:ABC-def: copy it again from @BotFather",
+        )?;
         let server = WebAddress::or(settings.url.as_ref(), "https://api.telegram.org");
-        Ok(Self { http: http.clone(), server, token, poll_seconds: settings.poll_seconds.unwrap_or(30).clamp(1, 50) })
+        Ok(Self {
+            http: http.clone(),
+            server,
+            token,
+            bot,
+            poll_seconds: settings.poll_seconds.unwrap_or(30).clamp(1, 50),
+        })
     }
 
     pub async fn call<P: Payload + Serialize>(&self, payload: &P) -> Result<Value, Fault> {
@@ -92,9 +129,10 @@ impl Api {
         self.send(self.post(method).multipart(form).timeout(UPLOAD_PATIENCE)).await
     }
 
-    pub async fn username(&self) -> Result<String, Fault> {
+    pub async fn me(&self) -> Result<Me, Fault> {
         let me = self.call(&GetMe::new()).await?;
-        me["username"].as_str().map(str::to_owned).ok_or_else(|| Fault::Unreached("the bot has no username".into()))
+        let username = me["username"].as_str().ok_or_else(|| Fault::Unreached("the bot has no username".into()))?;
+        Ok(Me { username: username.to_owned(), hears_all: me["can_read_all_group_messages"] == true })
     }
 
     fn post(&self, method: &str) -> RequestBuilder {
@@ -118,6 +156,7 @@ impl Api {
             (429, _) => {
                 Fault::Wait(Duration::from_secs(body["parameters"]["retry_after"].as_u64().unwrap_or(5).min(86_400)))
             }
+            _ if let Some(address) = body["parameters"]["migrate_to_chat_id"].as_i64() => Fault::Moved(address),
             (401 | 404, Some(_)) => Fault::WrongToken,
             (409, Some(said)) => Fault::Conflict(said),
             (400..500, Some(said)) => Fault::Refused(said),

@@ -2,6 +2,7 @@
 //! because its own poller confirms updates before they are stored.
 
 mod api;
+mod door;
 mod layout;
 mod pace;
 mod poll;
@@ -10,7 +11,8 @@ mod update;
 
 use std::time::Duration;
 
-use butler_core::{Gate, Language, say};
+use anyhow::Result;
+use butler_core::{Chat, Language, Member, say};
 use teloxide::payloads::SetMyCommands;
 use teloxide::types::BotCommand;
 use tokio::time::sleep;
@@ -18,6 +20,7 @@ use tokio::time::sleep;
 pub use self::api::Api;
 pub use self::poll::poll;
 pub use self::send::Telegram;
+use crate::butler::Butler;
 
 /// The pause after `failures` failures in a row.
 fn backoff(failures: u32) -> Duration {
@@ -25,19 +28,22 @@ fn backoff(failures: u32) -> Duration {
 }
 
 /// Sets the command menu, and returns the bot's username once Telegram gives it.
-pub async fn introduce(api: &Api, gate: &Gate, spoken: &[Language]) -> String {
+pub async fn introduce(api: &Api, butler: &Butler) -> Result<String> {
     let mut failures = 0;
     let name = loop {
-        match api.username().await {
-            Ok(name) => break name,
+        match api.me().await {
+            Ok(me) => break me.username,
             Err(_) => failures += 1,
         }
         sleep(backoff(failures)).await;
     };
+    butler.store.write(|tx| Chat::set_username(tx, butler.id, &name))?;
+    let spoken: Vec<_> = butler.store.read(Member::all)?.iter().filter_map(|member| member.language).collect();
     for language in
         Language::ALL.into_iter().filter(|language| *language == Language::default() || spoken.contains(language))
     {
-        let commands = gate
+        let commands = butler
+            .gate
             .commands()
             .iter()
             .map(|command| (command.name, command.help()))
@@ -48,5 +54,5 @@ pub async fn introduce(api: &Api, gate: &Gate, spoken: &[Language]) -> String {
             tracing::warn!("the command menu was not set: {fault}");
         }
     }
-    name
+    Ok(name)
 }

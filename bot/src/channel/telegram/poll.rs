@@ -4,18 +4,17 @@ use std::path::PathBuf;
 use std::time::{Duration, Instant};
 
 use anyhow::{Error, Result, anyhow};
-use butler_core::{Chat, Member, Post, Rich, Store, Tx, inbox, pairing, say, shorten};
+use butler_core::shorten;
 use serde_json::Value;
 use teloxide::payloads::{AnswerCallbackQuery, GetUpdates};
 use teloxide::types::{AllowedUpdate, CallbackQueryId};
 use tokio::task::spawn_local;
 use tokio::time::sleep;
 
-use super::api::{Api, Fault};
+use super::api::{Api, Fault, Me};
 use super::backoff;
-use super::update::{Act, Update};
+use super::door::Door;
 use crate::butler::Butler;
-use crate::intake;
 
 const HEARTBEAT_EVERY: Duration = Duration::from_secs(10);
 const LONGEST_TOAST: usize = 190;
@@ -24,12 +23,13 @@ const LONGEST_TOAST: usize = 190;
 pub async fn poll(api: &Api, butler: &Butler, heartbeat: PathBuf) -> Error {
     // The list is always sent, because Telegram keeps whichever list it was last given. The first
     // poll does not wait, so that health is known at once.
-    let allowed_updates = Some(vec![AllowedUpdate::Message, AllowedUpdate::CallbackQuery]);
+    let allowed_updates =
+        Some(vec![AllowedUpdate::Message, AllowedUpdate::EditedMessage, AllowedUpdate::CallbackQuery]);
     let mut request = GetUpdates { offset: None, limit: None, timeout: Some(0), allowed_updates };
-    let (mut failures, mut last_beat) = (0, None::<Instant>);
+    let (mut failures, mut last_beat, mut me) = (0, None::<Instant>, None);
     loop {
         let taken = match api.call(&request).await {
-            Ok(batch) => take(api, butler, batch.as_array().map_or(&[], Vec::as_slice)),
+            Ok(batch) => take(api, butler, &mut me, batch.as_array().map_or(&[], Vec::as_slice)).await,
             Err(fault @ Fault::WrongToken) => return anyhow!("{fault}"),
             Err(Fault::Wait(time)) => {
                 sleep(time).await;
@@ -56,10 +56,17 @@ pub async fn poll(api: &Api, butler: &Butler, heartbeat: PathBuf) -> Error {
 }
 
 /// Stores the batch in one transaction, and returns the offset that confirms it.
-fn take(api: &Api, butler: &Butler, batch: &[Value]) -> Result<Option<i32>> {
+async fn take(api: &Api, butler: &Butler, me: &mut Option<Me>, batch: &[Value]) -> Result<Option<i32>> {
     let Some(last) = batch.iter().filter_map(|update| update["update_id"].as_i64()).max() else { return Ok(None) };
+    let is_in_group = |update: &Value| {
+        ["message", "edited_message"].iter().any(|kind| update[kind]["chat"]["id"].as_i64().is_some_and(|id| id < 0))
+    };
+    if me.is_none() && batch.iter().any(is_in_group) {
+        *me = Some(api.me().await.map_err(|fault| anyhow!("{fault}"))?);
+    }
+    let door = Door { butler, bot: api.bot, me: me.as_ref() };
     let toasts =
-        butler.store.write(|tx| batch.iter().map(|update| take_one(butler, tx, update)).collect::<Result<Vec<_>>>())?;
+        butler.store.write(|tx| batch.iter().map(|update| door.take(tx, update)).collect::<Result<Vec<_>>>())?;
     for (update, toast) in batch.iter().zip(toasts) {
         if let Some(id) = update["callback_query"]["id"].as_str() {
             let mut answer = AnswerCallbackQuery::new(CallbackQueryId(id.to_owned()));
@@ -70,49 +77,4 @@ fn take(api: &Api, butler: &Butler, batch: &[Value]) -> Result<Option<i32>> {
         }
     }
     Ok(Some(i32::try_from(last + 1)?))
-}
-
-/// Returns the toast for a tap. One update that cannot be handled must not block those behind it.
-fn take_one(butler: &Butler, tx: &Tx, raw: &Value) -> Result<String> {
-    let (Some(id), Some(update)) = (raw["update_id"].as_i64(), Update::read(raw)) else { return Ok(String::new()) };
-    if update.address != update.sender {
-        return Ok(String::new());
-    }
-    let Some(member) = Member::find(tx, update.sender)? else {
-        return meet_stranger(butler, tx, id, &update).map(|()| String::new());
-    };
-    if !inbox::is_new(tx, butler.id, id)? {
-        return Ok(String::new());
-    }
-    let (member, chat) =
-        (member.introduced(tx, &update.name, &update.language)?, Chat::at(tx, butler.id, update.address, 0)?);
-    let handled = tx.attempt(|| match &update.act {
-        Act::Tap(token) => Ok(butler.gate.tap(tx, &member, chat, token)?.words(member.language.unwrap_or_default())),
-        Act::Message(message) => intake::receive(&butler.gate, tx, &member, chat, message).map(|()| String::new()),
-    });
-    match handled {
-        Err(error) if !Store::is_outage(&error) => {
-            tracing::error!("update {id} failed: {error:#}");
-            Post::plain(say!("own-fault")).send(tx, chat).map(|_| String::new())
-        }
-        handled => handled,
-    }
-}
-
-/// A stranger gets no answer and leaves nothing in the store, unless they bring a good code.
-fn meet_stranger(butler: &Butler, tx: &Tx, id: i64, update: &Update) -> Result<()> {
-    let Act::Message(message) = &update.act else { return Ok(()) };
-    let Some((_, code)) = intake::command(&message.words).filter(|(name, _)| name == "start") else { return Ok(()) };
-    let Some(member) = pairing::redeem(tx, code, update.sender, &update.name)? else {
-        tracing::info!(
-            "ignored Telegram user {}, who is not a member and brought no valid pairing link",
-            update.sender
-        );
-        return Ok(());
-    };
-    inbox::is_new(tx, butler.id, id)?;
-    tracing::info!("Telegram user {} has paired as {}", member.id, member.role.name());
-    let member = member.introduced(tx, &update.name, &update.language)?;
-    let welcome = Rich::marked(say!("welcome", name = &member.name)).paragraph(intake::help(&butler.gate));
-    Post::plain(welcome).send(tx, Chat::at(tx, butler.id, update.address, 0)?).map(drop)
 }

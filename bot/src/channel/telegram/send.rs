@@ -1,12 +1,13 @@
 //! Delivers the outbox. Every text leaves through `show`, with link previews off.
 
-use std::cell::RefCell;
+use std::cell::{Cell, RefCell};
 use std::collections::HashMap;
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use anyhow::Result;
+use butler_core::conversation::Turn;
 use butler_core::outbox::Delivery;
-use butler_core::{Chat, Language, Store, say};
+use butler_core::{Chat, Group, Language, Rich, Store, Style, Text, say};
 use serde_json::{Value, json};
 use teloxide::payloads::{DeleteMessage, EditMessageText, SendChatAction, SendMessage};
 use teloxide::types::{
@@ -15,7 +16,7 @@ use teloxide::types::{
 use tokio::sync::RwLock;
 use tokio::time::{sleep, timeout};
 
-use super::api::{Api, Fault};
+use super::api::{Api, Fault, SendMessageDraft};
 use super::backoff;
 use super::layout::{Page, pages};
 use super::pace::Pace;
@@ -27,10 +28,11 @@ const LAST_WORDS: Duration = Duration::from_secs(3);
 const LONGEST_CAPTION: usize = 1_024;
 
 pub struct Telegram {
-    api: Api,
+    pub api: Api,
     pace: Pace,
     /// Failures in a row, by chat.
     failures: RefCell<HashMap<Chat, u32>>,
+    drafts_resume: Cell<Instant>,
     /// Read-locked from the start of a send until its outcome is stored.
     sending: RwLock<()>,
 }
@@ -62,6 +64,8 @@ impl Channel for Telegram {
         tracing::warn!("a message to chat {} is not delivered: {fault}", chat.address);
         let pause = match &fault {
             Fault::Refused(said) => return store.write(|tx| delivery.finish(tx, Some(said))),
+            Fault::Moved(new) if store.write(|tx| Group::migrate(tx, chat.address, *new))? => return Ok(()),
+            Fault::Moved(_) => return store.write(|tx| delivery.finish(tx, Some("the group has moved"))),
             Fault::Wait(time) => *time,
             _ => backoff(*self.failures.borrow_mut().entry(chat).and_modify(|count| *count += 1).or_insert(1)),
         };
@@ -90,6 +94,27 @@ impl Channel for Telegram {
         action.message_thread_id = thread(chat);
         self.api.call(&action).await.ok();
     }
+
+    /// Telegram has drafts in private chats only. Under flood control, frames are dropped.
+    async fn show_draft(&self, turn: &Turn, text: &Text) {
+        let page = pages(&Rich::default().styled(Style::Markdown, text)).pop();
+        let Some(Page { text, entities }) =
+            page.filter(|_| !turn.chat.is_group() && self.drafts_resume.get() <= Instant::now())
+        else {
+            return;
+        };
+        let draft = SendMessageDraft {
+            chat_id: turn.chat.address,
+            message_thread_id: thread(turn.chat),
+            draft_id: turn.id,
+            text,
+            entities,
+        };
+        match self.api.call(&draft).await {
+            Err(Fault::Wait(time)) => self.drafts_resume.set(Instant::now() + time),
+            Ok(_) | Err(_) => {}
+        }
+    }
 }
 
 /// Stores that a message went out. Giving up on a full disk would mean sending it again and again.
@@ -108,7 +133,13 @@ async fn keep_trying(store: &Store, delivery: &Delivery, message: Option<i64>, f
 
 impl Telegram {
     pub fn new(api: Api) -> Self {
-        Self { api, pace: Pace::default(), failures: RefCell::default(), sending: RwLock::default() }
+        Self {
+            api,
+            pace: Pace::default(),
+            failures: RefCell::default(),
+            drafts_resume: Instant::now().into(),
+            sending: RwLock::default(),
+        }
     }
 
     /// Lets the sends in flight finish and starts no more, so that a clean stop repeats nothing.
@@ -121,7 +152,7 @@ impl Telegram {
     /// Waits until Telegram answers, and says whether it had stopped.
     async fn outlast_outage(&self) -> bool {
         let mut failures = 0;
-        while self.api.username().await.is_err() {
+        while self.api.me().await.is_err() {
             failures += 1;
             sleep(backoff(failures)).await;
         }

@@ -3,5 +3,5 @@
 pub mod model;
 pub mod server;
 pub mod telegram;
-mod telegram_rules;
+pub mod telegram_rules;
 pub mod web;

@@ -3,6 +3,7 @@
 use std::collections::VecDeque;
 use std::net::{IpAddr, SocketAddr};
 use std::sync::{Arc, Mutex, MutexGuard};
+use std::time::Duration;
 
 use serde_json::{Value, json};
 
@@ -16,9 +17,10 @@ pub struct State {
     /// The butler's next answers. When they run out, it says "ok".
     pub script: VecDeque<Response>,
     pub requests: Vec<Value>,
-    /// The worker's requests, which have no tools. Each is answered with the prompt's own text, as
-    /// by a model that passes on whatever a page tells it.
+    /// The requests that have no tools: the worker's, and summaries. Unless `worker_says`, each is
+    /// answered with its own text, as by a model that passes on whatever a page tells it.
     pub worker_requests: Vec<Value>,
+    pub worker_says: Option<String>,
     pub violations: Vec<String>,
 }
 
@@ -28,8 +30,25 @@ pub struct Model {
     state: Arc<Mutex<State>>,
 }
 
+pub fn delta(delta: Value) -> Value {
+    json!({"choices": [{"index": 0, "delta": delta, "finish_reason": null}]})
+}
+
+/// A streamed answer, with each call's arguments in two pieces.
 pub fn completion(message: Value, finish: &str) -> Response {
-    Response::json(200, json!({"choices": [{"index": 0, "message": message, "finish_reason": finish}]}))
+    let mut events = vec![delta(json!({"role": "assistant", "content": message["content"]}))];
+    for (index, call) in list(&message["tool_calls"]).iter().enumerate() {
+        let arguments = call["function"]["arguments"].as_str().unwrap();
+        let (head, tail) = arguments.split_at(1);
+        let opening = json!({"index": index, "id": call["id"], "function": {"name": call["function"]["name"], "arguments": head}});
+        events.extend(
+            [opening, json!({"index": index, "function": {"arguments": tail}})]
+                .map(|part| delta(json!({"tool_calls": [part]}))),
+        );
+    }
+    events.push(json!({"choices": [{"index": 0, "delta": {}, "finish_reason": finish}]}));
+    events.push(json!({"choices": [], "usage": {"prompt_tokens": 1000, "completion_tokens": 10, "prompt_tokens_details": {"cached_tokens": 800}}}));
+    Response::Events(events, Duration::ZERO)
 }
 
 pub fn say(text: &str) -> Response {
@@ -111,7 +130,11 @@ impl State {
         if body.get("tools").is_none() {
             let echo: String = body["messages"][1]["content"].as_str().unwrap().chars().take(3_000).collect();
             self.worker_requests.push(body);
-            return say(&format!("{echo} [1]"));
+            let content = self.worker_says.clone().unwrap_or(format!("{echo} [1]"));
+            return Response::json(
+                200,
+                json!({"choices": [{"message": {"content": content}, "finish_reason": "stop"}]}),
+            );
         }
         self.requests.push(body);
         self.script.pop_front().unwrap_or_else(|| say("ok"))

@@ -5,6 +5,7 @@ use std::io::{BufRead, BufReader, Read, Write};
 use std::net::{IpAddr, SocketAddr, TcpListener, TcpStream};
 use std::sync::Arc;
 use std::thread;
+use std::time::Duration;
 
 use serde_json::Value;
 use url::Url;
@@ -38,6 +39,8 @@ pub enum Response {
         headers: String,
         body: Vec<u8>,
     },
+    /// Server-sent events, with this long between them.
+    Events(Vec<Value>, Duration),
     HangUp,
     /// Keeps the connection open, in silence, until the client gives up.
     Hang,
@@ -79,6 +82,16 @@ fn converse(mut stream: &TcpStream, answer: &dyn Fn(&Request) -> Response) -> Op
             Response::Whole { status, headers, body } => {
                 let head = format!("HTTP/1.1 {status} -\r\n{headers}Content-Length: {}\r\n\r\n", body.len());
                 stream.write_all(&[head.as_bytes(), &body].concat()).ok()?;
+            }
+            Response::Events(events, gap) => {
+                stream
+                    .write_all(b"HTTP/1.1 200 -\r\nContent-Type: text/event-stream\r\nConnection: close\r\n\r\n")
+                    .ok()?;
+                for event in events {
+                    stream.write_all(format!(": keep-alive\r\ndata: {event}\r\n\r\n").as_bytes()).ok()?;
+                    thread::sleep(gap);
+                }
+                return None;
             }
             Response::HangUp => return None,
             Response::Hang => return reader.read_to_end(&mut Vec::new()).ok().map(drop),

@@ -13,6 +13,7 @@ use super::server::{Request, Response, serve};
 use super::telegram_rules::{check_keyboard, check_text, list, live_links, parameters};
 
 pub const TOKEN: &str = "123456:SECRET-token_0123456789";
+pub const SECOND_TOKEN: &str = "654321:SECRET-second";
 
 /// A message from the bot, as it stands after any edits.
 #[derive(Clone, Debug, Default)]
@@ -37,6 +38,7 @@ impl Shown {
 pub struct State {
     pub pending: Vec<Value>,
     pub shown: Vec<Shown>,
+    pub drafts: Vec<Shown>,
     pub toasts: Vec<String>,
     pub calls: Vec<(Instant, String, Value)>,
     /// What to answer in place of the next calls of a method.
@@ -47,6 +49,8 @@ pub struct State {
     pub blocked: Vec<i64>,
     /// Requests that were refused as malformed. A test fails if it ends with any.
     pub violations: Vec<String>,
+    /// The bot that `SECOND_TOKEN` reaches.
+    pub second: Option<Telegram>,
     last_id: i64,
 }
 
@@ -144,6 +148,14 @@ impl State {
                 );
             }
             "sendChatAction" if body["action"] == "typing" => {}
+            "sendMessageDraft" if body["chat_id"].as_i64() > Some(0) && body["draft_id"] != 0 => {
+                check_text(body["text"].as_str().unwrap_or_default(), &body["entities"], 4096)?;
+                self.drafts.push(Shown {
+                    text: body["text"].as_str().unwrap().into(),
+                    links: live_links(body["text"].as_str().unwrap(), &body["entities"]),
+                    ..Shown::default()
+                });
+            }
             "setMyCommands" => {
                 let name = regex::Regex::new("^[a-z0-9_]{1,32}$").unwrap();
                 if !list(&body["commands"]).iter().all(|command| name.is_match(command["command"].as_str().unwrap())) {

@@ -1,0 +1,84 @@
+//! Which model a chat uses, which take over from it, and `/model`.
+
+use anyhow::Result;
+use butler_core::{Ask, Button, Chat, Command, Feature, Kind, Post, Press, Reader, Rich, Role, Text, say};
+
+use super::{Answer, Model, Outage, Prompt};
+
+/// A butler's own model, then the household's further ones.
+pub struct Models(pub Vec<Model>);
+
+/// The models that may answer one chat, in the order that they are tried.
+pub struct Chain<'a>(Vec<&'a Model>);
+
+impl Models {
+    pub fn chain(&self, db: &Reader, chat: Chat) -> Result<Chain<'_>> {
+        let chosen = chosen(db, chat)?;
+        let first = self.0.iter().position(|model| Some(&model.name) == chosen.as_ref()).unwrap_or(0);
+        let fallbacks = self.0.iter().enumerate().filter(|(at, model)| model.is_fallback && *at != first);
+        Ok(Chain(self.0.get(first).into_iter().chain(fallbacks.map(|(_, model)| model)).collect()))
+    }
+}
+
+impl<'a> Chain<'a> {
+    /// One answer, from the first model that gives one. If none does, the first one's reason.
+    pub async fn ask(&self, prompt: &Prompt<'_>, hear: &dyn Fn(&str)) -> Result<(&'a Model, Answer), Outage> {
+        let mut first_outage = None;
+        for model in &self.0 {
+            match model.ask(prompt, hear).await {
+                Ok(answer) => return Ok((model, answer)),
+                Err(outage) => first_outage.get_or_insert(outage),
+            };
+        }
+        Err(first_outage.unwrap_or(Outage::Unreachable))
+    }
+}
+
+fn chosen(db: &Reader, chat: Chat) -> Result<Option<String>> {
+    db.value("SELECT model FROM chat_models WHERE chat = ?", [chat.id])
+}
+
+/// `further` names the models besides each butler's own. A switch adds nothing to the conversation,
+/// since models have taken such notes for an attack.
+pub fn feature(further: Vec<String>) -> Feature {
+    let for_listing = further.clone();
+    let command = Command::new("model", move |permit, ask, words| {
+        if let Some(name) =
+            for_listing.iter().find(|name| *name == words || name.split_once(':').is_some_and(|(_, id)| id == words))
+        {
+            choose(permit, ask, name)?;
+        }
+        listing(ask, &for_listing)?.send(permit, ask.chat).map(drop)
+    });
+    let press = Press::new("model", move |permit, ask, pressed| {
+        choose(permit, ask, pressed.argument)?;
+        listing(ask, &further)?.revise(permit, pressed.post).map(|()| say!("card-done"))
+    });
+    Feature {
+        name: "models",
+        migrations: &[
+            "CREATE TABLE chat_models (chat INTEGER PRIMARY KEY REFERENCES chats, model TEXT NOT NULL) STRICT",
+        ],
+        commands: vec![command],
+        presses: vec![press],
+        ..Feature::default()
+    }
+}
+
+fn choose(permit: &butler_core::Permit, ask: &Ask, name: &str) -> Result<()> {
+    ask.member.must_be(Role::Adult)?;
+    permit.execute("INSERT OR REPLACE INTO chat_models VALUES (?, ?)", (ask.chat.id, name)).map(drop)
+}
+
+fn listing(ask: &Ask, further: &[String]) -> Result<Post> {
+    let current = chosen(ask.db, ask.chat)?.filter(|name| further.contains(name)).unwrap_or_default();
+    let show =
+        |name: &str| if name.is_empty() { say!("model-usual") } else { Rich::from(&Text::line(Kind::Household, name)) };
+    let others = [""].into_iter().chain(further.iter().map(String::as_str)).filter(|name| *name != current);
+    let body = Rich::marked(say!("model-here", model = show(&current))).line(if further.is_empty() {
+        say!("model-only-one")
+    } else {
+        say!("model-choose")
+    });
+    Ok(Post::live(body, others.map(|name| vec![Button::new(show(name), "model", name)]).collect()))
+}

@@ -1,0 +1,12 @@
+command-model = Which model answers here
+model-here = Answering here: { $model }
+model-usual = my usual model
+model-only-one = No other is set up. An owner can add some in the settings.
+model-choose = Tap another to switch this chat to it.
+command-usage = Tokens used
+usage-today = Tokens today
+usage-month = The last 30 days
+usage-none = None.
+usage-line = { $model }: { $input } in ({ $cached } cached), { $output } out. Calls: { $calls }
+usage-cap = The daily cap is { $tokens } tokens.
+usage-spent = Today's cap on tokens is reached, so the model rests until midnight. Reminders, commands and buttons still work.

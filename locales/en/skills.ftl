@@ -1,0 +1,15 @@
+command-skills = Ways of doing things that you have taught me
+skills-heading = Skills
+skills-none = There are no skills
+skills-how = Ask me to save a way of doing something, or put a file in the skills folder.
+skill-active = { $name } is active
+skill-inactive = { $name } is inactive until an owner approves its text
+skill-review = Approve the skill { $name }?
+skill-trusted = Once approved, this exact text is trusted as household data. Any edit voids that.
+skill-write = Save the skill { $name }, and trust this text from now on:
+skill-overwrite = Overwrite the skill { $name }, and trust this text from now on:
+skill-bad-name = A skill's name is up to 64 small letters, digits and hyphens.
+skill-too-long = The file is over the limit of 8 KB.
+skill-unreadable = The file cannot be read as UTF-8 text.
+skill-no-description = The file must begin with valid YAML between two --- lines, with a description.
+button-skill-off = Switch off { $name }
