@@ -8,6 +8,7 @@ use butler_core::{Chat, Gate, Store, outbox};
 use butler_household::{members, memory};
 use reqwest::Client;
 
+use crate::automations::Automations;
 use crate::calendars::Calendars;
 use crate::channel::Channel;
 use crate::model::choice::{self, Models};
@@ -15,6 +16,7 @@ use crate::model::{Meter, Model, ToolSpec};
 use crate::research::{self, Researcher};
 use crate::schedule::Schedule;
 use crate::settings::{ButlerSettings, Settings};
+use crate::sheets::Sheets;
 use crate::skills::{self, Shelf};
 use crate::turn::{self, Identity, Summariser};
 use crate::{alerts, lanes};
@@ -35,6 +37,8 @@ pub struct Butler {
     pub researcher: Rc<Researcher>,
     pub calendars: Rc<Calendars>,
     pub schedule: Rc<Schedule>,
+    pub automations: Rc<Automations>,
+    pub sheets: Rc<Sheets>,
 }
 
 impl Butler {
@@ -46,6 +50,7 @@ impl Butler {
         let further = settings.models.iter().map(|model| Model::new(model, http)).collect::<Result<Vec<_>>>()?;
         let (identity, skills) = (Identity::open(&settings.home, FIRST)?, Shelf(settings.home.folder("skills")?));
         let (calendars, schedule) = (Rc::new(Calendars::new(settings, http)?), Rc::new(Schedule::new(settings, http)?));
+        let (sheets, automations) = (Rc::new(Sheets::new(settings, http)?), Rc::new(Automations::new(settings, http)?));
         // The order is that of the prompt and the command menu.
         let others = vec![
             memory::feature(),
@@ -57,7 +62,11 @@ impl Butler {
             meter.feature(),
             alerts::feature(),
         ];
-        let features: Vec<_> = [calendars.features(), schedule.features(), others].into_iter().flatten().collect();
+        let features: Vec<_> =
+            [calendars.features(), schedule.features(), sheets.features(), others, automations.features()]
+                .into_iter()
+                .flatten()
+                .collect();
         let store = Store::open(settings.home.path(), &features)?;
         let gate = Rc::new(Gate::new(features, zone));
         Ok(Rc::new(Self {
@@ -73,6 +82,8 @@ impl Butler {
             researcher,
             calendars,
             schedule,
+            automations,
+            sheets,
         }))
     }
 
@@ -102,6 +113,8 @@ impl Butler {
             researcher: self.researcher.clone(),
             calendars: self.calendars.clone(),
             schedule: self.schedule.clone(),
+            automations: self.automations.clone(),
+            sheets: self.sheets.clone(),
         }))
     }
 

@@ -3,10 +3,12 @@
 #![forbid(unsafe_code)]
 
 mod alerts;
+mod automations;
 mod butler;
 mod calendars;
 mod channel;
 mod cli;
+mod documents;
 mod http;
 mod intake;
 mod lanes;
@@ -14,6 +16,7 @@ mod model;
 mod research;
 mod schedule;
 mod settings;
+mod sheets;
 mod skills;
 mod turn;
 

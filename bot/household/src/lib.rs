@@ -13,6 +13,7 @@ pub mod memory;
 pub mod record;
 pub mod reminders;
 pub mod repeat;
+pub mod sheets;
 pub mod tasks;
 pub mod weather;
 pub mod when;

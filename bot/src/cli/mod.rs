@@ -7,6 +7,7 @@ mod health;
 mod questions;
 mod run;
 mod setup;
+mod sheet;
 
 use anyhow::Result;
 use clap::{Parser, Subcommand};
@@ -36,6 +37,8 @@ enum Command {
     Agenda(agenda::Arguments),
     /// Connect, import or export a calendar
     Calendar(calendar::Arguments),
+    /// Import or export a sheet
+    Sheet(sheet::Arguments),
     /// Exit with 0 if a running butler has polled Telegram lately
     Health,
 }
@@ -51,6 +54,7 @@ pub fn run() -> Result<()> {
         Command::Setup => on_one_thread(setup::run(&settings)),
         Command::Agenda(arguments) => on_one_thread(agenda::run(&settings, arguments)),
         Command::Calendar(arguments) => on_one_thread(calendar::run(&settings, arguments)),
+        Command::Sheet(arguments) => on_one_thread(sheet::run(&settings, arguments)),
         Command::Health => health::run(&settings),
     }
 }

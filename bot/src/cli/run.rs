@@ -45,6 +45,8 @@ pub async fn run(settings: Settings) -> Result<()> {
         biased;
         () = stopping => Ok(()),
         (ended, ..) = select_all(serving) => ended,
+        never = first.sheets.keep_up(&first) => never,
+        never = first.automations.keep_up(&first) => never,
         never = first.schedule.keep_time(&first) => never,
         never = first.calendars.keep_fresh(&first) => never,
     }

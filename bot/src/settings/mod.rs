@@ -1,7 +1,9 @@
 //! `butler.toml`, with the environment laid over it.
 
+pub mod automations;
 pub mod calendars;
 mod home;
+pub mod sheets;
 pub mod weather;
 
 use std::env;
@@ -33,6 +35,10 @@ pub struct Settings {
     pub research: ResearchSettings,
     pub calendar: Vec<calendars::CalendarSettings>,
     pub weather: weather::WeatherSettings,
+    pub sheet: Vec<sheets::SheetSettings>,
+    pub webhook: Vec<automations::WebhookSettings>,
+    pub home_assistant: Option<automations::HomeAssistantSettings>,
+    pub mcp: Vec<automations::McpSettings>,
 }
 
 #[derive(Default, Clone, Deserialize)]

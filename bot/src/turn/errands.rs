@@ -1,6 +1,6 @@
 //! Sends each errand to whatever carries it out.
 
-use anyhow::{Result, bail};
+use anyhow::Result;
 use butler_core::conversation::Turn;
 use butler_core::gate::Errand;
 use butler_core::{Member, Tx};
@@ -18,6 +18,7 @@ pub(super) async fn run(butler: &Butler, errand: &Errand, turn: &Turn, member: &
             Ok(Box::new(move |tx, errand, turn| found.hand_in(tx, errand, turn)))
         }
         "weather" => butler.schedule.weather(errand, &zone).await,
-        other => bail!("nothing carries out errands for {other}"),
+        tool if tool.starts_with("sheet_") => butler.sheets.carry_out(butler, errand).await,
+        _ => butler.automations.carry_out(butler, errand).await,
     }
 }

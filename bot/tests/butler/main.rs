@@ -1,5 +1,6 @@
 //! Black-box tests: the real binaries, against stand-ins on loopback.
 
+mod automations;
 mod calendar;
 mod cards;
 mod commands;
@@ -16,6 +17,7 @@ mod models;
 mod promises;
 mod providers;
 mod research;
+mod sheets;
 mod skills;
 mod staff;
 mod stand_in;

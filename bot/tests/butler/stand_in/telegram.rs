@@ -102,6 +102,11 @@ impl Telegram {
 }
 
 fn answer((state, changed): &(Mutex<State>, Condvar), request: &Request) -> Response {
+    if let Some(other) = request.url.path().strip_prefix(&format!("/bot{SECOND_TOKEN}/")) {
+        let second = state.lock().unwrap().second.clone().unwrap();
+        let url = request.url.join(&format!("/bot{TOKEN}/{other}")).unwrap();
+        return answer(&second.shared, &Request { url, ..request.clone() });
+    }
     let Some(method) = request.url.path().strip_prefix(&format!("/bot{TOKEN}/")) else {
         return error(401, "Unauthorized");
     };
