@@ -5,8 +5,9 @@ use jiff::civil::{Date, DateTime};
 use jiff::tz::TimeZone;
 
 use crate::error::{Result, invalid};
+use crate::event::Event;
 use crate::series::{Instance, Series};
-use crate::time::{Length, instant};
+use crate::time::{Length, Stamp, instant};
 use crate::zone::{Zones, name_of};
 use crate::{Component, Kind, Object, Problem, Property, Rule, When};
 
@@ -119,20 +120,24 @@ impl Occurrence {
             free: source.is("TRANSP", "TRANSPARENT"),
             organiser: source.get("ORGANIZER").map(Person::from_property),
             guests: source.all("ATTENDEE").map(Person::from_property).collect(),
-            alarm: source.children.iter().filter_map(|alarm| minutes_before(alarm, instance, zones)).max(),
+            alarm: first_alarm(source, &instance.start, &instance.end, zones),
         }
     }
 }
 
-fn minutes_before(alarm: &Component, instance: &Instance, zones: &Zones) -> Option<i64> {
+fn first_alarm(event: &Component, start: &Stamp, end: &Stamp, zones: &Zones) -> Option<i64> {
+    event.children.iter().filter_map(|alarm| minutes_before(alarm, start, end, zones)).max()
+}
+
+fn minutes_before(alarm: &Component, start: &Stamp, end: &Stamp, zones: &Zones) -> Option<i64> {
     // Apple writes a placeholder with ACTION:NONE for "no alarm".
     let trigger = alarm.get("TRIGGER").filter(|_| alarm.name == "VALARM" && !alarm.is("ACTION", "NONE"))?;
     let from_end = trigger.param("RELATED").is_some_and(|related| related.eq_ignore_ascii_case("END"));
     let rings = match Length::parse(trigger.value()) {
-        Ok(length) => (if from_end { &instance.end } else { &instance.start }).at.as_second() + length.rough_seconds(),
+        Ok(length) => (if from_end { end } else { start }).at.as_second() + length.rough_seconds(),
         Err(_) => zones.stamp(trigger).ok()?.at.as_second(),
     };
-    Some((instance.start.at.as_second() - rings) / 60)
+    Some((start.at.as_second() - rings) / 60)
 }
 
 #[derive(Debug, Clone, Default)]
@@ -162,6 +167,13 @@ pub fn expand<'a>(objects: impl IntoIterator<Item = &'a Object>, window: &Window
 }
 
 impl Object {
+    /// [`Occurrence::alarm`] for one of this object's components.
+    pub fn alarm(&self, event: &Component, viewer: &TimeZone) -> Option<i64> {
+        let zones = self.zones(viewer);
+        let Event { start, length, .. } = Event::read(event, &zones).ok()?;
+        first_alarm(event, &start, &start.after(length), &zones)
+    }
+
     /// The occurrence with this [`Occurrence::recurrence_id`], or the first one for `None`.
     pub fn occurrence(&self, id: Option<DateTime>, viewer: &TimeZone) -> Result<Occurrence> {
         let zones = self.zones(viewer);

@@ -114,8 +114,10 @@ impl Property {
         Self { colon: head.len(), line: head + self.line.split_at(self.colon).1, name_end: self.name_end }
     }
 
-    pub(crate) fn with_value(&self, value: &str) -> Self {
-        Self { line: [self.line.split_at(self.colon + 1).0, value].concat(), ..*self }
+    /// The same name and parameters, with another value in iCalendar form.
+    #[must_use]
+    pub fn with_value(&self, value: &str) -> Self {
+        Self::new(self.name(), value).with_head(self.line.split_at(self.colon).0.to_owned())
     }
 
     pub(crate) fn append(&mut self, more: &str) {

@@ -1,0 +1,69 @@
+//! Conditional writes that are safe to repeat.
+
+use butler_ical::{Component, Object, Property, Rule};
+use jiff::tz::TimeZone;
+
+use super::{CalDav, locate, success};
+use crate::{Failure, Guests, Item, Result, digest};
+
+impl CalDav {
+    pub(crate) async fn create(&self, calendar: &str, object: &Object, guests: Guests) -> Result<Item> {
+        let mut components: Vec<Component> = object.components().map(|component| object.pinned(component)).collect();
+        let people = components
+            .iter_mut()
+            .flat_map(|c| &mut c.properties)
+            .filter(|p| matches!(p.name(), "ATTENDEE" | "ORGANIZER"));
+        for person in people.filter(|_| guests == Guests::Quiet) {
+            *person = person.with_param("SCHEDULE-AGENT", "CLIENT");
+        }
+        let href = format!("{}.ics", digest(&object.uid()));
+        self.put(calendar, &href, ("if-none-match", "*"), &object.with_components(components)?).await
+    }
+
+    pub(crate) async fn update(&self, calendar: &str, href: &str, etag: &str, object: &Object) -> Result<Item> {
+        self.put(calendar, href, ("if-match", etag), object).await
+    }
+
+    /// Always reads back: servers rewrite what they are given, and then some send no ETag and some a misleading one.
+    async fn put(&self, calendar: &str, href: &str, condition: (&str, &str), object: &Object) -> Result<Item> {
+        let headers = [condition, ("content-type", "text/calendar; charset=utf-8")];
+        let (reply, _) = self.send("PUT", &locate(calendar, href)?, &headers, &object.to_string()).await?;
+        if reply.status != 412 {
+            success(reply)?;
+            return self.get(calendar, href).await.map_err(|failure| Failure::Unknown(failure.to_string()));
+        }
+        let current = self.get(calendar, href).await?;
+        let arrived = Object::parse(&current.text).is_ok_and(|held| gist(&held) == gist(object));
+        if arrived { Ok(current) } else { Err(Failure::Conflict(current.into())) }
+    }
+
+    pub(crate) async fn delete(&self, calendar: &str, href: &str, etag: &str, guests: Guests) -> Result<()> {
+        let headers = [("if-match", etag), ("schedule-reply", if guests == Guests::Tell { "T" } else { "F" })];
+        let (reply, _) = self.send("DELETE", &locate(calendar, href)?, &headers, "").await?;
+        if reply.status == 412 {
+            return Err(Failure::Conflict(self.get(calendar, href).await?.into()));
+        }
+        success(reply).map(drop)
+    }
+}
+
+/// What an object says, without the order, spelling and bookkeeping that servers change.
+fn gist(object: &Object) -> Vec<(Option<i64>, Vec<String>)> {
+    let said = |property: &Property| {
+        let value = match property.name() {
+            "DTSTAMP" | "LAST-MODIFIED" | "CREATED" | "SEQUENCE" => return None,
+            name if name.starts_with("X-") => return None,
+            "RRULE" => property.value().parse::<Rule>().map_or_else(|_| property.text(), |rule| rule.to_string()),
+            _ => object.time(property, &TimeZone::UTC).map_or_else(|_| property.text(), |time| time.to_string()),
+        };
+        Some(format!("{}:{value}", property.name()))
+    };
+    let component = |component: &Component| {
+        let mut lines: Vec<String> = component.properties.iter().filter_map(said).collect();
+        lines.sort();
+        (object.alarm(component, &TimeZone::UTC), lines)
+    };
+    let mut components: Vec<_> = object.components().map(component).collect();
+    components.sort();
+    components
+}
