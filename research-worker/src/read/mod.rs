@@ -1,9 +1,28 @@
 //! Turns a downloaded page or document into what a person would read in it.
 
-use research_protocol::pipe::{MAX_LISTED, MAX_QUOTE_CHARS};
+mod content;
+mod css;
+mod facts;
+mod layout;
+mod look;
+mod pdf;
+mod pdf_font;
+mod tree;
+
+use std::collections::HashSet;
+use std::io::Read;
+
+use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
+use encoding_rs::{Encoding, UTF_8};
+use flate2::read::MultiGzDecoder;
+use research_protocol::pipe::MAX_LISTED;
 use research_protocol::{clean, flag};
-use scraper::Html;
 use serde::{Deserialize, Serialize};
+
+/// The largest page or document, after decompression.
+const MAX_BYTES: usize = 20 << 20;
+/// How far into a file its kind and its declared encoding are looked for.
+const HEAD_BYTES: usize = 4096;
 
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
 pub struct Page {
@@ -25,21 +44,98 @@ pub struct Link {
 
 /// Reads a page, or says in one line why it cannot be read.
 pub fn read(bytes: &[u8], content_type: Option<&str>) -> Result<Page, String> {
-    if content_type.is_some_and(|kind| kind.starts_with("image/")) {
-        return Err("it is a picture, not text".into());
+    let mut unpacked = Vec::new();
+    let bytes = if bytes.starts_with(&[0x1F, 0x8B]) {
+        let mut gzip = MultiGzDecoder::new(bytes).take(MAX_BYTES as u64 + 1);
+        gzip.read_to_end(&mut unpacked).map_err(|_| "its compression is damaged")?;
+        &unpacked
+    } else {
+        bytes
+    };
+    if bytes.len() > MAX_BYTES {
+        return Err(too_large());
     }
-    let html = Html::parse_document(&String::from_utf8_lossy(bytes));
-    let mut page = Page::default();
-    for element in html.root_element().descendent_elements() {
-        let text = || clean(&element.text().flat_map(str::split_whitespace).collect::<Vec<_>>().join(" "));
-        match (element.value().name(), element.attr("href")) {
-            ("title", _) => page.title = text(),
-            ("a", Some(href)) => page.links.push(Link { href: href.into(), text: text() }),
-            ("p" | "li" | "tr" | "h1" | "h2" | "h3", _) => page.text += &(text() + "\n"),
-            _ => {}
+    let head = String::from_utf8_lossy(&bytes[..bytes.len().min(HEAD_BYTES)]).to_ascii_lowercase();
+    let content_type = content_type.unwrap_or_default().to_ascii_lowercase();
+    let page = if head.lines().take(5).any(|line| line.trim_start_matches(['\u{FEFF}', ' ']).starts_with("%pdf-")) {
+        pdf::read(bytes)?
+    } else {
+        let text = decode(bytes, &content_type, &head);
+        if text.chars().take(HEAD_BYTES).filter(|c| matches!(c, '\0'..='\u{8}')).count() > 4 {
+            return Err("it is not a web page, a PDF or text".into());
         }
-    }
-    let quotes = html.root_element().text().flat_map(flag).take(MAX_LISTED);
-    page.flags = quotes.map(|quote| quote.chars().take(MAX_QUOTE_CHARS).collect()).collect();
+        if is_html(&text, &content_type) { read_html(&text)? } else { read_plain(&text, "") }
+    };
     Ok(page)
+}
+
+fn too_large() -> String {
+    format!("it holds more than {} MB", MAX_BYTES >> 20)
+}
+
+fn decode(bytes: &[u8], content_type: &str, head: &str) -> String {
+    let named = |text: &str| {
+        let (_, rest) = text.split_once("charset=")?;
+        Encoding::for_label_no_replacement(rest.split(['"', '\'', ';', '>', '/', ' ']).find(|s| !s.is_empty())?.as_bytes())
+    };
+    let declared = named(content_type).or_else(|| head.split("<meta").skip(1).find_map(named).map(Encoding::output_encoding));
+    // Saving a page or moving it to another server changes its bytes and not its label. Valid UTF-8
+    // is never an accident, so the bytes settle that question and the label settles the rest.
+    let encoding = match declared.filter(|&encoding| encoding != UTF_8) {
+        Some(encoding) if !encoding.is_ascii_compatible() => encoding,
+        _ if is_nearly_utf8(bytes) => UTF_8,
+        Some(encoding) => encoding,
+        None => {
+            let mut detector = EncodingDetector::new(Iso2022JpDetection::Deny);
+            detector.feed(&bytes[..bytes.len().min(1 << 20)], bytes.len() <= 1 << 20);
+            detector.guess(None, Utf8Detection::Deny)
+        }
+    };
+    encoding.decode(bytes).0.into_owned()
+}
+
+/// A cut-off download or one pasted byte does not make a page another encoding.
+fn is_nearly_utf8(bytes: &[u8]) -> bool {
+    let balance = |chunk: std::str::Utf8Chunk| {
+        chunk.valid().bytes().filter(|&byte| byte >= 0xC0).count() as isize - 4 * isize::from(!chunk.invalid().is_empty())
+    };
+    str::from_utf8(bytes).is_ok() || bytes.utf8_chunks().map(balance).sum::<isize>() > 0
+}
+
+/// Markup counts whatever the server calls it, or a wrong label would carry hidden text through.
+fn is_html(text: &str, content_type: &str) -> bool {
+    let head: String = text.trim_start().chars().take(HEAD_BYTES).map(|c| c.to_ascii_lowercase()).collect();
+    let tags = ["<!doctype", "<!--", "<html", "<head", "<body", "<title", "<meta", "<div", "<span", "<p>", "<p ", "<br"];
+    content_type.contains("html")
+        || (head.starts_with('<') && head.contains("</"))
+        || tags.iter().any(|tag| if content_type.is_empty() { head.contains(tag) } else { head.starts_with(tag) })
+}
+
+fn read_plain(visible: &str, hidden: &str) -> Page {
+    let text = clean(visible).lines().map(str::trim_end).filter(|line| !line.is_empty()).collect::<Vec<_>>().join("\n");
+    Page { text, flags: flag_all([hidden, visible]), ..Page::default() }
+}
+
+fn read_html(source: &str) -> Result<Page, String> {
+    let tree = tree::parse(source)?;
+    let layout = layout::lay_out(&tree.html)?;
+    let facts = facts::gather(&layout);
+    let mut lines = content::choose(&layout);
+    let shown = lines.join("\n");
+    lines.extend(facts.lines.iter().map(String::as_str).filter(|fact| facts::is_news(fact, &shown)));
+    let visible = layout.lines.iter().map(|line| line.text.as_str()).collect::<Vec<_>>().join("\n");
+    let unseen = tree.asides.iter().chain(&facts.strings).map(String::as_str);
+    let links = layout.links.iter().map(|link| Link { href: link.href.clone(), text: clean(&link.text) });
+    Ok(Page {
+        title: clean(&layout.title),
+        text: clean(&lines.join("\n")),
+        links: links.collect(),
+        flags: flag_all([layout.hidden.as_str(), &visible, &layout.title].into_iter().chain(unseen)),
+    })
+}
+
+fn flag_all<'a>(texts: impl IntoIterator<Item = &'a str>) -> Vec<String> {
+    let (mut read, mut quoted) = (HashSet::new(), HashSet::new());
+    let quotes = texts.into_iter().filter(|text| read.insert(*text)).flat_map(flag);
+    quotes.filter(|quote| quoted.insert(quote.clone())).take(MAX_LISTED).collect()
 }
