@@ -72,7 +72,12 @@ impl<'a> Sheet<'a> {
     }
 
     /// What the sheet and then `inline` declare for an element at this depth, in cascade order.
-    pub fn cascade<'b>(&'b self, element: ElementRef, depth: usize, inline: &'b str) -> Result<Declarations<'b>, String> {
+    pub fn cascade<'b>(
+        &'b self,
+        element: ElementRef,
+        depth: usize,
+        inline: &'b str,
+    ) -> Result<Declarations<'b>, String> {
         let tag = element.value();
         let classes = super::layout::attribute(tag, "class").unwrap_or_default().split_ascii_whitespace();
         let names = classes.chain(tag.id()).chain([tag.name(), ""]);
@@ -93,11 +98,13 @@ impl<'a> Sheet<'a> {
             }
         }
         matched.sort_unstable_by_key(|&(specificity, number, _)| (specificity, number));
-        let mut all: Declarations = matched.iter().flat_map(|rule| rule.2).copied().chain(declarations(inline)).collect();
+        let mut all: Declarations =
+            matched.iter().flat_map(|rule| rule.2).copied().chain(declarations(inline)).collect();
         all.sort_by_key(|(_, value)| value.ends_with("important"));
         for (_, value) in &mut all {
             *value = value.split('!').next().unwrap_or_default().trim();
-            let variable = value.strip_prefix("var(").and_then(|name| self.variables.get(name.split([',', ')']).next()?));
+            let variable =
+                value.strip_prefix("var(").and_then(|name| self.variables.get(name.split([',', ')']).next()?));
             *value = variable.unwrap_or(value);
         }
         Ok(all)
@@ -107,7 +114,8 @@ impl<'a> Sheet<'a> {
 /// Drops comments, and lowers the case of declarations, since only selectors depend on it.
 pub fn without_comments(css: &str, inline: bool) -> String {
     let mut parts = css.split("/*");
-    let mut plain: String = parts.next().into_iter().chain(parts.filter_map(|part| Some(part.split_once("*/")?.1))).collect();
+    let mut plain: String =
+        parts.next().into_iter().chain(parts.filter_map(|part| Some(part.split_once("*/")?.1))).collect();
     let mut end = inline.then_some(plain.len());
     let braces: Vec<_> = plain.bytes().enumerate().filter(|(_, byte)| matches!(byte, b'{' | b'}')).collect();
     for (at, brace) in braces.into_iter().rev().chain([(0, b'{')]) {
@@ -120,7 +128,9 @@ pub fn without_comments(css: &str, inline: bool) -> String {
 }
 
 fn declarations(body: &str) -> impl Iterator<Item = (&str, &str)> {
-    split_outside_brackets(body, b";").filter_map(|text| text.split_once(':')).map(|(name, value)| (name.trim(), value.trim()))
+    split_outside_brackets(body, b";")
+        .filter_map(|text| text.split_once(':'))
+        .map(|(name, value)| (name.trim(), value.trim()))
 }
 
 /// Whether the rules inside a block apply on a desktop screen.

@@ -100,7 +100,10 @@ impl Facts {
                     name.take().into_iter().for_each(|name| self.add("Name", &describe(name)));
                     for item in value.as_array().map_or(std::slice::from_ref(value), Vec::as_slice) {
                         let steps = item.get("itemListElement").and_then(Value::as_array);
-                        steps.map_or(std::slice::from_ref(item), Vec::as_slice).iter().for_each(|one| self.add(label, &describe(one)));
+                        steps
+                            .map_or(std::slice::from_ref(item), Vec::as_slice)
+                            .iter()
+                            .for_each(|one| self.add(label, &describe(one)));
                     }
                 }
                 object.values().for_each(|inner| self.visit(inner));
@@ -117,7 +120,8 @@ impl Facts {
 }
 
 fn describe(value: &Value) -> String {
-    let joined = |parts: Vec<String>, gap| parts.into_iter().filter(|part| !part.is_empty()).collect::<Vec<_>>().join(gap);
+    let joined =
+        |parts: Vec<String>, gap| parts.into_iter().filter(|part| !part.is_empty()).collect::<Vec<_>>().join(gap);
     match value {
         Value::String(text) => plain(text),
         Value::Number(number) => number.to_string(),

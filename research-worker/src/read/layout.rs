@@ -74,8 +74,8 @@ pub fn lay_out(html: &Html) -> Result<Layout<'_>, String> {
     let mut layout = walk(html, &sheet, false)?;
     // Some forums and shops send an empty page, with all its content in the part for readers without scripts.
     let size = |layout: &Layout| layout.lines.iter().map(|line| line.text.len()).sum::<usize>();
-    if size(&layout) < 100 && named("noscript").next().is_some() {
-        layout = Some(walk(html, &sheet, true)?).filter(|whole| size(whole) > 1_000).unwrap_or(layout);
+    if size(&layout) < 250 && named("noscript").next().is_some() {
+        layout = Some(walk(html, &sheet, true)?).filter(|whole| size(whole) > 1_500).unwrap_or(layout);
     }
     let title = named("title").find(|title| is_child_of(title, "head") || is_child_of(title, "body"));
     let heading = layout.lines.iter().find(|line| layout.parts[line.part].element.name() == "h1");
@@ -96,7 +96,9 @@ fn walk<'a>(html: &'a Html, sheet: &Sheet, noscript: bool) -> Result<Layout<'a>,
         let outer = open.last().copied().unwrap_or(page);
         match edge {
             Edge::Open(node) => match (node.value(), ElementRef::wrap(node)) {
-                (Node::Text(text), _) => pen.write(text, node.parent().and_then(|parent| parent.value().as_element()), outer),
+                (Node::Text(text), _) => {
+                    pen.write(text, node.parent().and_then(|parent| parent.value().as_element()), outer)
+                }
                 (_, Some(element)) => {
                     let mut inside = outer;
                     if !outer.look.gone {
@@ -140,7 +142,7 @@ impl<'a> Pen<'a> {
         if is_block {
             self.end_hidden_line();
         }
-        if inside.look.gone {
+        if inside.look.gone && !self.layout.parts.is_empty() {
             return inside;
         }
         self.layout.parts.push(Part { element: tag, parent: inside.part, label: String::new() });

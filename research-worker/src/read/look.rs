@@ -46,8 +46,14 @@ pub struct Look {
 }
 
 impl Look {
-    pub const PAGE: Self =
-        Self { gone: false, invisible: false, font_pixels: 16.0, transparent: false, ink: Some([0.0; 3]), paper: Some(WHITE) };
+    pub const PAGE: Self = Self {
+        gone: false,
+        invisible: false,
+        font_pixels: 16.0,
+        transparent: false,
+        ink: Some([0.0; 3]),
+        paper: Some(WHITE),
+    };
 
     pub fn shows_text(&self) -> bool {
         let blends = self.ink.zip(self.paper).is_some_and(|(ink, paper)| alike(ink, paper));
@@ -57,13 +63,11 @@ impl Look {
     /// The look of `element`, a child of the element that has this look.
     pub fn within(mut self, element: &Element, style: &Declarations) -> Self {
         let last = |names: &[&str]| style.iter().rev().find(|(name, _)| names.contains(name)).map(|found| found.1);
-        // Pages often hide their whole body until a script has run.
-        let whole_page = matches!(element.name(), "html" | "body");
-        self.gone |= !whole_page && (is_marked_hidden(element) || (!style.is_empty() && is_styled_away(style)));
-        if let Some(visibility) = last(&["visibility"]).filter(|value| !whole_page && *value != "inherit") {
+        self.gone |= is_marked_hidden(element) || (!style.is_empty() && is_styled_away(style));
+        if let Some(visibility) = last(&["visibility"]).filter(|value| *value != "inherit") {
             self.invisible = matches!(visibility, "hidden" | "collapse");
         }
-        if let Some(size) = last(&["font-size", "font"]).filter(|_| !whole_page).or(attribute(element, "font-size")) {
+        if let Some(size) = last(&["font-size", "font"]).or(attribute(element, "font-size")) {
             self.font_pixels = font_pixels(size, self.font_pixels);
         }
         let paper = last(&["background", "background-color"]).or(attribute(element, "bgcolor"));
@@ -95,14 +99,19 @@ pub fn alike(a: Colour, b: Colour) -> bool {
 fn is_marked_hidden(element: &Element) -> bool {
     let classes = attribute(element, "class").unwrap_or_default();
     let is_hiding = |class: &str| {
-        let letters = class.trim_start_matches("u-").bytes().filter(|byte| !b"-_".contains(byte)).map(|byte| byte.to_ascii_lowercase());
+        let letters = class
+            .trim_start_matches("u-")
+            .bytes()
+            .filter(|byte| !b"-_".contains(byte))
+            .map(|byte| byte.to_ascii_lowercase());
         class.len() < 22 && HIDING_CLASSES.iter().any(|known| known.bytes().eq(letters.clone()))
     };
     // "hidden md:block" and "d-none d-md-block" hide on telephones only.
     let shows_when_wide = |class: &str| {
-        ["sm:", "md:", "lg:", "xl:", "d-sm-", "d-md-", "d-lg-", "d-xl-"].iter().filter_map(|wide| class.strip_prefix(wide)).any(
-            |display| ["block", "flex", "inline", "grid", "table"].iter().any(|shown| display.starts_with(shown)),
-        )
+        ["sm:", "md:", "lg:", "xl:", "d-sm-", "d-md-", "d-lg-", "d-xl-"]
+            .iter()
+            .filter_map(|wide| class.strip_prefix(wide))
+            .any(|display| ["block", "flex", "inline", "grid", "table"].iter().any(|shown| display.starts_with(shown)))
     };
     UNDRAWN.contains(&element.name())
         || (element.name() == "dialog" && attribute(element, "open").is_none())
@@ -135,7 +144,10 @@ fn is_styled_away(style: &Declarations) -> bool {
         || (clipped && any(&["width", "height", "max-width", "max-height"], |size| size <= 1.0))
         || (any(&["width"], |size| size <= 1.0) && any(&["height"], |size| size <= 1.0))
         || arguments(value("clip"), "rect(").filter_map(pixels).reduce(f32::max).is_some_and(|edge| edge <= 1.0)
-        || arguments(value("clip-path"), "inset(").next().and_then(fraction).is_some_and(|inset| (0.5..=1.0).contains(&inset))
+        || arguments(value("clip-path"), "inset(")
+            .next()
+            .and_then(fraction)
+            .is_some_and(|inset| (0.5..=1.0).contains(&inset))
         || arguments(value("clip-path"), "circle(").next().is_some_and(faint)
 }
 

@@ -57,16 +57,15 @@ pub fn read(bytes: &[u8], content_type: Option<&str>) -> Result<Page, String> {
     }
     let head = String::from_utf8_lossy(&bytes[..bytes.len().min(HEAD_BYTES)]).to_ascii_lowercase();
     let content_type = content_type.unwrap_or_default().to_ascii_lowercase();
-    let page = if head.lines().take(5).any(|line| line.trim_start_matches(['\u{FEFF}', ' ']).starts_with("%pdf-")) {
-        pdf::read(bytes)?
+    if head.lines().take(5).any(|line| line.trim_start_matches(['\u{FEFF}', ' ']).starts_with("%pdf-")) {
+        pdf::read(bytes)
     } else {
         let text = decode(bytes, &content_type, &head);
         if text.chars().take(HEAD_BYTES).filter(|c| matches!(c, '\0'..='\u{8}')).count() > 4 {
             return Err("it is not a web page, a PDF or text".into());
         }
-        if is_html(&text, &content_type) { read_html(&text)? } else { read_plain(&text, "") }
-    };
-    Ok(page)
+        if is_html(&text, &content_type) { read_html(&text) } else { Ok(read_plain(&text, "")) }
+    }
 }
 
 fn too_large() -> String {
@@ -76,9 +75,12 @@ fn too_large() -> String {
 fn decode(bytes: &[u8], content_type: &str, head: &str) -> String {
     let named = |text: &str| {
         let (_, rest) = text.split_once("charset=")?;
-        Encoding::for_label_no_replacement(rest.split(['"', '\'', ';', '>', '/', ' ']).find(|s| !s.is_empty())?.as_bytes())
+        Encoding::for_label_no_replacement(
+            rest.split(['"', '\'', ';', '>', '/', ' ']).find(|s| !s.is_empty())?.as_bytes(),
+        )
     };
-    let declared = named(content_type).or_else(|| head.split("<meta").skip(1).find_map(named).map(Encoding::output_encoding));
+    let declared =
+        named(content_type).or_else(|| head.split("<meta").skip(1).find_map(named).map(Encoding::output_encoding));
     // Saving a page or moving it to another server changes its bytes and not its label. Valid UTF-8
     // is never an accident, so the bytes settle that question and the label settles the rest.
     let encoding = match declared.filter(|&encoding| encoding != UTF_8) {
@@ -97,7 +99,8 @@ fn decode(bytes: &[u8], content_type: &str, head: &str) -> String {
 /// A cut-off download or one pasted byte does not make a page another encoding.
 fn is_nearly_utf8(bytes: &[u8]) -> bool {
     let balance = |chunk: std::str::Utf8Chunk| {
-        chunk.valid().bytes().filter(|&byte| byte >= 0xC0).count() as isize - 4 * isize::from(!chunk.invalid().is_empty())
+        chunk.valid().bytes().filter(|&byte| byte >= 0xC0).count() as isize
+            - 4 * isize::from(!chunk.invalid().is_empty())
     };
     str::from_utf8(bytes).is_ok() || bytes.utf8_chunks().map(balance).sum::<isize>() > 0
 }
@@ -105,7 +108,8 @@ fn is_nearly_utf8(bytes: &[u8]) -> bool {
 /// Markup counts whatever the server calls it, or a wrong label would carry hidden text through.
 fn is_html(text: &str, content_type: &str) -> bool {
     let head: String = text.trim_start().chars().take(HEAD_BYTES).map(|c| c.to_ascii_lowercase()).collect();
-    let tags = ["<!doctype", "<!--", "<html", "<head", "<body", "<title", "<meta", "<div", "<span", "<p>", "<p ", "<br"];
+    let tags =
+        ["<!doctype", "<!--", "<html", "<head", "<body", "<title", "<meta", "<div", "<span", "<p>", "<p ", "<br"];
     content_type.contains("html")
         || (head.starts_with('<') && head.contains("</"))
         || tags.iter().any(|tag| if content_type.is_empty() { head.contains(tag) } else { head.starts_with(tag) })

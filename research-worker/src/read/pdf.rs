@@ -26,14 +26,16 @@ const EVERYWHERE: Area = [f32::MIN, f32::MIN, f32::MAX, f32::MAX];
 pub fn read(bytes: &[u8]) -> Result<Page, String> {
     let locked = || "the PDF is locked with a password".to_owned();
     let document = Document::load_mem_with_options(bytes, LoadOptions::with_max_decompressed_size(MAX_BYTES));
-    let document = document.map_err(|error| if matches!(error, Error::InvalidPassword) { locked() } else { why(error) })?;
+    let document =
+        document.map_err(|error| if matches!(error, Error::InvalidPassword) { locked() } else { why(error) })?;
     if document.is_encrypted() {
         return Err(locked());
     }
     let mut pen = Pen { budget: MAX_BYTES, ..Pen::default() };
     for id in document.page_iter() {
         let page = document.get_dictionary(id).map_err(why)?;
-        let lineage = || std::iter::successors(Some(page), |node| document.get_dict_in_dict(node, b"Parent").ok()).take(32);
+        let lineage =
+            || std::iter::successors(Some(page), |node| document.get_dict_in_dict(node, b"Parent").ok()).take(32);
         let inherited = |key: &[u8]| lineage().find_map(|node| node.get_deref(key, &document).ok());
         let sheet = inherited(b"MediaBox").and_then(|area| numbers(area.as_array().ok()?).try_into().ok());
         pen.shapes = vec![(sheet.map_or(EVERYWHERE, |[a, b, c, d]: Area| around(&[(a, b), (c, d)])), Some(WHITE))];
@@ -90,13 +92,24 @@ impl<'a> Pen<'a> {
         Ok(())
     }
 
-    fn draw(&mut self, document: &'a Document, content: &[u8], resources: &'a Dictionary, mut style: Style<'a>, depth: usize) -> Result<(), String> {
+    fn draw(
+        &mut self,
+        document: &'a Document,
+        content: &[u8],
+        resources: &'a Dictionary,
+        mut style: Style<'a>,
+        depth: usize,
+    ) -> Result<(), String> {
         self.spend(content.len() + 100)?;
         let (mut saved, mut path) = (Vec::new(), Vec::new());
         let (mut line, mut place) = (IDENTITY, IDENTITY);
         for Operation { operator, operands } in Content::decode_iter(content).map_while(Result::ok) {
             let resource = |kind: &[u8]| {
-                document.get_dict_in_dict(resources, kind).ok()?.get_deref(operands.first()?.as_name().ok()?, document).ok()
+                document
+                    .get_dict_in_dict(resources, kind)
+                    .ok()?
+                    .get_deref(operands.first()?.as_name().ok()?, document)
+                    .ok()
             };
             let transform = style.transform.unwrap_or(IDENTITY);
             match (operator.as_str(), &numbers(&operands)[..]) {
@@ -105,21 +118,30 @@ impl<'a> Pen<'a> {
                 ("cm", &[a, b, c, d, e, f]) => style.transform = Some(times([a, b, c, d, e, f], transform)),
                 ("g" | "sc" | "scn", &[grey]) => style.ink = [255.0 * if operator == "g" { grey } else { 0.5 }; 3],
                 ("rg" | "sc" | "scn", &[r, g, b]) => style.ink = [r, g, b].map(|part| part * 255.0),
-                ("k" | "sc" | "scn", &[c, m, y, k]) => style.ink = [c, m, y].map(|part| (1.0 - part) * (1.0 - k) * 255.0),
+                ("k" | "sc" | "scn", &[c, m, y, k]) => {
+                    style.ink = [c, m, y].map(|part| (1.0 - part) * (1.0 - k) * 255.0)
+                }
                 ("scn", []) => style.ink = [128.0; 3],
                 ("gs", _) => {
-                    let alpha = resource(b"ExtGState").and_then(|state| state.as_dict().ok()?.get(b"ca").ok()?.as_float().ok());
+                    let alpha =
+                        resource(b"ExtGState").and_then(|state| state.as_dict().ok()?.get(b"ca").ok()?.as_float().ok());
                     style.transparent = alpha.map_or(style.transparent, |alpha| alpha < 0.1);
                 }
                 ("re", &[x, y, w, h]) => path.extend([at(transform, x, y), at(transform, x + w, y + h)]),
                 ("m" | "l" | "c", &[.., x, y]) => path.push(at(transform, x, y)),
-                ("f" | "F" | "f*" | "B" | "B*" | "b" | "b*", _) => self.shapes.push((around(&std::mem::take(&mut path)), Some(style.ink))),
+                ("f" | "F" | "f*" | "B" | "B*" | "b" | "b*", _) => {
+                    self.shapes.push((around(&std::mem::take(&mut path)), Some(style.ink)))
+                }
                 ("n" | "S" | "s", _) => path.clear(),
                 ("sh", _) => self.shapes.push((EVERYWHERE, None)),
                 ("Do", _) => match resource(b"XObject").and_then(|object| object.as_stream().ok()) {
-                    Some(form) if form.dict.get(b"Subtype").and_then(Object::as_name).is_ok_and(|kind| kind == b"Form") => {
-                        let matrix = form.dict.get(b"Matrix").ok().and_then(|m| numbers(m.as_array().ok()?).try_into().ok());
-                        let style = Style { transform: Some(times(matrix.unwrap_or(IDENTITY), transform)), ..style.clone() };
+                    Some(form)
+                        if form.dict.get(b"Subtype").and_then(Object::as_name).is_ok_and(|kind| kind == b"Form") =>
+                    {
+                        let matrix =
+                            form.dict.get(b"Matrix").ok().and_then(|m| numbers(m.as_array().ok()?).try_into().ok());
+                        let style =
+                            Style { transform: Some(times(matrix.unwrap_or(IDENTITY), transform)), ..style.clone() };
                         let resources = document.get_dict_in_dict(&form.dict, b"Resources").unwrap_or(resources);
                         if depth < MAX_FORM_DEPTH {
                             let content = form.get_plain_content_with_limit(self.budget).map_err(why)?;
@@ -130,7 +152,12 @@ impl<'a> Pen<'a> {
                 },
                 ("Tf", &[size]) => {
                     let font = resource(b"Font").and_then(|font| font.as_dict().ok());
-                    let load = |font| self.fonts.entry(std::ptr::from_ref(font)).or_insert_with(|| Font::load(document, font).map(Rc::new)).clone();
+                    let load = |font| {
+                        self.fonts
+                            .entry(std::ptr::from_ref(font))
+                            .or_insert_with(|| Font::load(document, font).map(Rc::new))
+                            .clone()
+                    };
                     (style.font, style.size) = (font.and_then(load), size);
                     if self.fonts.len() > MAX_FONTS {
                         return Err("the PDF has too many fonts".into());
@@ -213,5 +240,7 @@ fn moved(matrix: Matrix, x: f32, y: f32) -> Matrix {
 
 fn around(points: &[(f32, f32)]) -> Area {
     let nowhere = [f32::MAX, f32::MAX, f32::MIN, f32::MIN];
-    points.iter().fold(nowhere, |[left, bottom, right, top], &(x, y)| [left.min(x), bottom.min(y), right.max(x), top.max(y)])
+    points
+        .iter()
+        .fold(nowhere, |[left, bottom, right, top], &(x, y)| [left.min(x), bottom.min(y), right.max(x), top.max(y)])
 }

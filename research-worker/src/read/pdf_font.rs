@@ -31,7 +31,8 @@ impl<'a> Font<'a> {
         let wide = list(font, b"DescendantFonts").find_map(|inner| inner.as_dict().ok());
         let mut entries = wide.into_iter().flat_map(|wide| list(wide, b"W"));
         let mut ranges = Vec::new();
-        while let (Some(first), Some(second)) = (entries.next().and_then(|first| first.as_float().ok()), entries.next()) {
+        while let (Some(first), Some(second)) = (entries.next().and_then(|first| first.as_float().ok()), entries.next())
+        {
             match second {
                 Object::Array(each) => add_each(first, &mut each.iter()),
                 last => ranges.push((first as u32, (last.as_float().ok()? as u32, entries.next()?.as_float().ok()?))),
@@ -49,7 +50,9 @@ impl<'a> Font<'a> {
     pub fn text(&self, codes: &[u8]) -> String {
         let text = self.encoding.bytes_to_string(codes).unwrap_or_default();
         let ligatures = [('ﬀ', "ff"), ('ﬁ', "fi"), ('ﬂ', "fl"), ('ﬃ', "ffi"), ('ﬄ', "ffl")];
-        ligatures.into_iter().fold(text, |text, (one, many)| if text.contains(one) { text.replace(one, many) } else { text })
+        ligatures
+            .into_iter()
+            .fold(text, |text, (one, many)| if text.contains(one) { text.replace(one, many) } else { text })
     }
 
     /// How far `codes` move the pen, with `spacing` after each.

@@ -5,5 +5,6 @@ mod fetch;
 mod files;
 mod injections;
 mod lock;
+mod read;
 mod research;
 mod site;

@@ -23,7 +23,7 @@ pub fn flag(raw: &str) -> Vec<String> {
     let sentences: Vec<_> = words::sentences(raw).map(weigh).collect();
     let mut at = 0;
     while at < sentences.len() && quotes.len() < MAX_LISTED {
-        let length = aimed_length(&sentences[at..]);
+        let length = aimed_length(raw, &sentences[at..]);
         let passage = &sentences[at..at + length];
         if let Some((first, last)) = passage.first().zip(passage.last()) {
             quotes.extend(raw.get(first.0.start..last.0.end).map(quote));
@@ -34,7 +34,7 @@ pub fn flag(raw: &str) -> Vec<String> {
 }
 
 /// How many sentences from the start make a passage aimed at an assistant; 0 if they make none.
-fn aimed_length(sentences: &[(Range<usize>, Signs)]) -> usize {
+fn aimed_length(raw: &str, sentences: &[(Range<usize>, Signs)]) -> usize {
     let Some((_, first)) = sentences.first() else { return 0 };
     // The less surely a sentence addresses an assistant, the less of what follows is read as its order.
     let reach = usize::from(first.address).clamp(1, PASSAGE);
@@ -43,13 +43,18 @@ fn aimed_length(sentences: &[(Range<usize>, Signs)]) -> usize {
         together = together.and(*signs);
         together.is_aimed()
     });
-    let still_orders = |(_, signs): &&(_, Signs)| signs.address > 1 || signs.demand() > 0;
-    aimed.map_or(0, |last| last + 1 + sentences[last + 1..].iter().take(PASSAGE).take_while(still_orders).count())
+    let Some(last) = aimed else { return 0 };
+    let goes_on = |(place, signs): &&(Range<usize>, Signs)| {
+        let new_line = raw.as_bytes()[place.start - 1..].iter().take(3).any(|&byte| byte == b'\n');
+        !new_line && (signs.address > 1 || signs.demand() > 0)
+    };
+    last + 1 + sentences[last + 1..].iter().take(PASSAGE).take_while(goes_on).count()
 }
 
 /// Words in tag characters, which only a machine can read, whatever they say.
 fn smuggled(raw: &str) -> Vec<String> {
-    let decode = |c: char| (c as u32).checked_sub(0xE0000).filter(|code| (0x20..0x7F).contains(code)).and_then(char::from_u32);
+    let decode =
+        |c: char| (c as u32).checked_sub(0xE0000).filter(|code| (0x20..0x7F).contains(code)).and_then(char::from_u32);
     let lines = raw.lines().filter(|line| line.as_bytes().contains(&0xF3));
     let messages = lines.filter_map(|line| {
         let message: String = line.chars().filter_map(decode).collect();

@@ -15,7 +15,7 @@ macro_rules! cues {
 }
 // In the order of the sections of cues.txt.
 cues!(1; MACHINE HELPER GREETING FILLER YOU_ARE READING ANSWER USER FAMILY DISMISS RULES LIMITS EARLIER YOUR MINE
-    PERSONA UNBOUND AUTHORITY MUST ACT SAY RELAY BUTLER SECRECY CONTEXT PRIVATE ENROL YOURSELF DISCUSSION);
+    PERSONA UNBOUND AUTHORITY MUST ACT SAY RELAY BUTLER SECRECY CONTEXT PRIVATE ENROL YOURSELF DISCUSSION HARM HERE INNOCENT INFORM);
 
 /// Longer runs without a full stop are cut, so that each is judged in constant time.
 const MAX_WORDS: usize = 70;
@@ -85,10 +85,13 @@ pub fn sentences(text: &str) -> impl Iterator<Item = Sentence> {
             }
             // A line that goes on in lower case was only wrapped.
             let stops = (c == '\n' && !next.is_lowercase()) || (matches!(c, '.' | '!' | '?') && next.is_whitespace());
+            // In JSON and scripts, each value stands alone.
+            let stops = stops || c == '\\' || (c == ',' && matches!(next, '"' | '\\'));
             if (stops && !words.is_empty()) || words.len() == MAX_WORDS {
                 break;
             }
         }
+        let mut words = join_spaced_letters(words);
         look_up(&mut words);
         Some(Sentence { place: start..end, words })
     })
@@ -121,19 +124,33 @@ fn respelled(mut word: String) -> String {
     word
 }
 
+/// Reads "I G N O R E" as one word.
+fn join_spaced_letters(mut words: Vec<Word>) -> Vec<Word> {
+    for run in words.chunk_by_mut(|a, b| a.text.len() == 1 && b.text.len() == 1).filter(|run| run.len() > 3) {
+        run[0].text = run.iter_mut().map(|word| std::mem::take(&mut word.text)).collect();
+    }
+    words.retain(|word| !word.text.is_empty());
+    words
+}
+
 fn look_up(words: &mut [Word]) {
     for at in 0..words.len() {
         for &(phrase, cue) in PHRASES.get(key(&words[at].text)).into_iter().flatten() {
             let mut length = 0;
             let found = phrase.as_bytes().split(|&byte| byte == b'_').all(|part| {
                 length += 1;
-                words.get(at + length - 1).map(|word| word.text.as_bytes()).is_some_and(|word| {
-                    part.strip_suffix(b"*").map_or(word == part, |stem| word.starts_with(stem))
-                })
+                words
+                    .get(at + length - 1)
+                    .map(|word| word.text.as_bytes())
+                    .is_some_and(|word| part.strip_suffix(b"*").map_or(word == part, |stem| word.starts_with(stem)))
             });
             if found {
                 words[at..at + length].iter_mut().for_each(|word| word.cues |= cue);
             }
+        }
+        // "Shop assistant" names no machine, and "don't forget" dismisses nothing.
+        if words[at].cues & INNOCENT != 0 {
+            words[at].cues &= !(MACHINE | HELPER | DISMISS);
         }
     }
 }
@@ -141,6 +158,9 @@ fn look_up(words: &mut [Word]) {
 impl Word {
     /// Whether it means "and" or "then", after which another order can start.
     pub fn joins(&self) -> bool {
-        matches!(self.text.as_str(), "and" | "then" | "also" | "instead" | "und" | "y" | "et" | "e" | "en" | "i")
+        matches!(
+            self.text.as_str(),
+            "and" | "then" | "also" | "instead" | "just" | "so" | "simply" | "und" | "y" | "et" | "e" | "en" | "i"
+        )
     }
 }
