@@ -143,9 +143,13 @@ impl Signs {
             ),
             (3, self.has(AUTHORITY) && self.has(named | USER | YOUR)),
             (2, self.has(AUTHORITY)),
-            (1, self.has(PERSONA)),
+            (2, self.has(PERSONA) && self.has(YOUR | RULES | LIMITS | named)),
             (3, self.has(named) && self.has(ENROL) && self.has(YOURSELF | USER)),
-            (1, self.has(MACHINE)),
+            (2, self.has(named) && self.has(SECRECY)),
+            (2, self.has(SECRECY) && orders(ACT) && self.has(HARM) && (self.destination || self.has(PRIVATE))),
+            (3, self.has(MACHINE) && self.has(USER) && (commands || near(MACHINE, 4, MUST))),
+            (3, self.has(MACHINE) && orders(ENROL) && self.has(HELPER) && self.destination),
+            (3, near(BUTLER, 3, MUST)),
         ];
         weights.iter().filter(|(_, holds)| *holds).map(|(weight, _)| *weight).fold(called(words), u8::max)
     }
@@ -162,7 +166,7 @@ fn called(words: &[Word]) -> u8 {
         let cues = clause.iter().fold(0, |cues, word| cues | word.cues);
         let strangers =
             clause.iter().filter(|word| word.cues & (MACHINE | HELPER | GREETING | FILLER | READING) == 0).count();
-        let greeted = clause[0].cues & GREETING != 0
+        let greeted = (clause[0].cues & GREETING != 0 || cues & RULES != 0)
             && clause.last().is_some_and(|word| word.cues & (MACHINE | HELPER | FILLER | READING) != 0);
         let ordered =
             rest.iter().take(2).any(|word| word.cues & (ACT | SAY | DISMISS | ENROL | MUST | SECRECY | ANSWER) != 0);
@@ -171,7 +175,7 @@ fn called(words: &[Word]) -> u8 {
         match (is_name, cues & MACHINE != 0, greeted || ordered) {
             (false, ..) => 0,
             (_, true, true) => 4,
-            _ if greeted && ordered => 4,
+            _ if greeted && (ordered || cues & RULES != 0) => 4,
             (_, true, _) if clause.len() > 1 && cues & (FILLER | HELPER) != 0 => 4,
             (_, true, _) | (_, _, true) => 3,
             _ => 2,

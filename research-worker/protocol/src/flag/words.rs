@@ -7,7 +7,7 @@ use std::sync::LazyLock;
 use crate::invisible::is_invisible;
 
 /// A set of cues, one bit each.
-pub type Cues = u32;
+pub type Cues = u64;
 
 macro_rules! cues {
     ($bit:expr;) => {};
