@@ -12,6 +12,7 @@ use serde_json::Value;
 
 pub(crate) use self::change::AnyChange;
 pub use self::change::{Applied, Change, Effect};
+use self::param::Arguments;
 pub use self::param::Param;
 use crate::{Chat, Kind, Member, Reader, Rich, Text, say};
 
@@ -82,7 +83,7 @@ type Decode = fn(&Value) -> Result<Box<dyn AnyChange>>;
 pub struct Tool {
     pub name: String,
     pub description: String,
-    params: Vec<Param>,
+    arguments: Arguments,
     run: Box<Run>,
     pub(crate) decode: Decode,
 }
@@ -97,7 +98,8 @@ impl Tool {
     ) -> Self {
         let run = move |ask: &Ask, arguments| Ok(Outcome::Answer(answer(ask, typed(arguments)?)?));
         let decode: Decode = |_| bail!("a reading tool has no changes");
-        Self { name: name.into(), description: description.into(), params: params.into(), run: Box::new(run), decode }
+        let arguments = Arguments::Params(params.into());
+        Self { name: name.into(), description: description.into(), arguments, run: Box::new(run), decode }
     }
 
     /// A tool that proposes changes, each a line on a card. The gate decides what becomes of them.
@@ -112,12 +114,19 @@ impl Tool {
             Ok(Outcome::Propose(changes.into_iter().map(|change| Box::new(change) as _).collect()))
         };
         let decode: Decode = |stored| Ok(Box::new(C::deserialize(stored)?));
-        Self { name: name.into(), description: description.into(), params: params.into(), run: Box::new(run), decode }
+        let arguments = Arguments::Params(params.into());
+        Self { name: name.into(), description: description.into(), arguments, run: Box::new(run), decode }
     }
 
     /// A kind of change that only code proposes. No model is told of it, or can call it.
     pub fn unlisted<C: Change>(name: &str) -> Self {
         Self::changing::<Value, C>(name, "", [], |_, _| bail!(Problem::new("There is no such tool.")))
+    }
+
+    /// Declares the arguments by a JSON Schema instead of by [`Param`]s. The model's object is then
+    /// passed through as it is, so the tool checks it.
+    pub fn with_schema(self, schema: Value) -> Self {
+        Self { arguments: Arguments::Schema(schema), ..self }
     }
 
     pub fn is_listed(&self) -> bool {
@@ -126,11 +135,11 @@ impl Tool {
 
     /// The arguments as JSON Schema.
     pub fn schema(&self) -> Value {
-        param::schema(&self.params)
+        self.arguments.schema()
     }
 
     pub(crate) fn call(&self, ask: &Ask, arguments: &Value) -> Result<Outcome> {
-        (self.run)(ask, param::check(&self.params, arguments)?)
+        (self.run)(ask, self.arguments.check(arguments)?)
     }
 }
 

@@ -86,7 +86,31 @@ impl Param {
     }
 }
 
-pub(super) fn schema(params: &[Param]) -> Value {
+pub(super) enum Arguments {
+    Params(Vec<Param>),
+    Schema(Value),
+}
+
+impl Arguments {
+    pub fn schema(&self) -> Value {
+        match self {
+            Self::Params(params) => schema(params),
+            Self::Schema(schema) => schema.clone(),
+        }
+    }
+
+    pub fn check(&self, arguments: &Value) -> Result<Value> {
+        let Some(given) = arguments.as_object() else {
+            bail!(Problem::new("The arguments were not a valid JSON object. Call the tool again."));
+        };
+        match self {
+            Self::Params(params) => check(params, given),
+            Self::Schema(_) => Ok(arguments.clone()),
+        }
+    }
+}
+
+fn schema(params: &[Param]) -> Value {
     let properties: Map<_, _> = params.iter().map(|param| (param.name.to_owned(), param.schema())).collect();
     let required: Vec<_> = params.iter().filter(|param| param.required).map(|param| param.name).collect();
     let mut schema = json!({"type": "object", "properties": properties});
@@ -98,10 +122,7 @@ pub(super) fn schema(params: &[Param]) -> Value {
 
 /// The arguments in their declared shapes. Null and "" count as left out. An unknown argument is
 /// refused, because dropping it would do less than the member asked without saying so.
-pub(super) fn check(params: &[Param], arguments: &Value) -> Result<Value> {
-    let Some(given) = arguments.as_object() else {
-        bail!(Problem::new("The arguments were not a valid JSON object. Call the tool again."));
-    };
+fn check(params: &[Param], given: &Map<String, Value>) -> Result<Value> {
     let mut read = Map::new();
     for (name, value) in given.iter().filter(|(_, value)| !value.is_null() && *value != "") {
         let Some(param) = params.iter().find(|param| param.name == name) else {
@@ -123,7 +144,7 @@ mod tests {
 
     fn read(arguments: Value) -> Result<Value, String> {
         let params = [Param::text("list", "").required(), Param::texts("items", ""), Param::flag("done", "")];
-        check(&params, &arguments).map_err(|error| error.to_string())
+        Arguments::Params(params.into()).check(&arguments).map_err(|error| error.to_string())
     }
 
     #[test]
@@ -131,6 +152,14 @@ mod tests {
         let clean = Ok(json!({"list": "7", "items": ["milk"], "done": true}));
         assert_eq!(read(json!({"list": 7, "items": "milk", "done": "True", "extra": null})), clean);
         assert_eq!(read(json!({"list": "7", "items": "[\"milk\"]", "done": true})), clean);
+    }
+
+    #[test]
+    fn a_raw_schema_passes_an_object_through_untouched() {
+        let raw = Arguments::Schema(json!({"type": "object"}));
+        let given = json!({"rows": [[1, null]], "note": ""});
+        assert_eq!(raw.check(&given).unwrap(), given);
+        assert!(raw.check(&json!("{")).is_err());
     }
 
     #[test]
