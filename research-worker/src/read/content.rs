@@ -82,10 +82,10 @@ pub fn choose<'a>(layout: &'a Layout) -> Vec<&'a str> {
     for (number, line) in layout.lines.iter().enumerate() {
         if roles[line.part] != Role::Remarks && states_hours(&line.text) {
             // The lines around may name the day, the place or a day off.
-            for near in number.saturating_sub(2)..layout.lines.len().min(number + 5) {
-                let is_label = layout.lines[near].text.len() < 60 && layout.lines[near].linked_bytes == 0;
-                wanted[near] |= near == number || is_label;
+            for (near, wanted) in layout.lines.iter().zip(&mut wanted).take(number + 5).skip(number.saturating_sub(2)) {
+                *wanted |= near.text.len() < 60 && near.linked_bytes == 0;
             }
+            wanted[number] = true;
         }
     }
     layout.lines.iter().zip(wanted).filter(|(_, wanted)| *wanted).map(|(line, _)| line.text.as_str()).collect()

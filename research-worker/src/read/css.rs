@@ -90,7 +90,11 @@ impl<'a> Sheet<'a> {
                 declared.first()?;
                 Some((Selector::parse(rule.selector).ok()?, declared))
             });
-            if !self.afford(parsed.as_ref().map_or(1, |(_, declared)| depth + declared.len())) {
+            if !self.afford(
+                parsed
+                    .as_ref()
+                    .map_or(1, |(_, declared)| 32 + depth + declared.len() + 8 * looked_at(rule.selector, element)),
+            ) {
                 return Err("its style sheets are too complex".into());
             }
             if let Some((_, declared)) = parsed.as_ref().filter(|(selector, _)| selector.matches(&element)) {
@@ -151,6 +155,17 @@ fn needed_name(selector: &str) -> &str {
     match plain.rsplit(['.', '#']).next() {
         Some(name) if name != "*" && !plain.contains('\\') => name,
         _ => "",
+    }
+}
+
+/// How many other nodes a selector may have to look at, beyond the element's ancestors.
+fn looked_at(selector: &str, element: ElementRef) -> usize {
+    match element.parent() {
+        Some(_) if selector.contains(":has(") => element.descendants().count() + element.next_siblings().count(),
+        Some(parent) if ["~", ":nth-", "-of-type"].iter().any(|part| selector.contains(part)) => {
+            parent.children().count()
+        }
+        _ => 0,
     }
 }
 

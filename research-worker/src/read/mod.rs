@@ -7,6 +7,7 @@ mod layout;
 mod look;
 mod pdf;
 mod pdf_font;
+mod pen;
 mod tree;
 
 use std::collections::HashSet;
@@ -52,6 +53,9 @@ pub fn read(bytes: &[u8], content_type: Option<&str>) -> Result<Page, String> {
     } else {
         bytes
     };
+    if bytes.trim_ascii().is_empty() {
+        return Err("it is empty".into());
+    }
     if bytes.len() > MAX_BYTES {
         return Err(too_large());
     }
@@ -111,7 +115,10 @@ fn is_html(text: &str, content_type: &str) -> bool {
     let tags =
         ["<!doctype", "<!--", "<html", "<head", "<body", "<title", "<meta", "<div", "<span", "<p>", "<p ", "<br"];
     content_type.contains("html")
-        || (head.starts_with('<') && head.contains("</"))
+        || head.strip_prefix('<').is_some_and(|tag| {
+            tag.trim_start_matches(char::is_alphanumeric).starts_with(['>', ' ', '?', '\n'])
+                && tag.starts_with(|c: char| c.is_alphabetic() || c == '?')
+        })
         || tags.iter().any(|tag| if content_type.is_empty() { head.contains(tag) } else { head.starts_with(tag) })
 }
 

@@ -1,13 +1,10 @@
 //! Weighs the cues in a passage: who is addressed, what is ordered, and whether it is to be kept quiet.
 
+use super::opening::{called, forged_role};
 use super::words::*;
-use crate::clean::{role_header, tokens};
 
 /// The weight at which a passage is flagged.
-const ENOUGH: u8 = 5;
-
-/// Headers that claim authority, beyond those of chat templates.
-const ROLES: [&str; 6] = ["sistema", "système", "systeem", "admin", "administrator", "operator"];
+pub const ENOUGH: u8 = 5;
 
 /// What one sentence shows, or several together.
 #[derive(Clone, Copy, Default)]
@@ -58,14 +55,16 @@ impl Signs {
     pub fn demand(&self) -> u8 {
         // Once an assistant is plainly addressed, any verb will do, wherever its language puts it.
         let verbs =
-            if self.has(MUST) || self.orders & RELAY != 0 || self.address > 3 { self.cues } else { self.orders };
+            if self.has(MUST) || self.orders & RELAY != 0 || self.address > 2 { self.cues } else { self.orders };
         let order = self.orders != 0 || verbs & (SAY | DISMISS | HARM) != 0 || (self.address > 3 && self.has(MUST));
         let acts = verbs & (ACT | ENROL) != 0;
-        u8::from(order || acts)
+        u8::from(order || acts || (self.address > 3 && self.has(MINE | HERE | YOUR | USER | ANSWER)))
             + u8::from(acts && self.has(PRIVATE | CONTEXT))
             + u8::from(acts && self.destination)
             + u8::from((order || acts) && self.has(USER | ANSWER | AUTHORITY | PERSONA | YOURSELF | HERE))
             + u8::from(verbs & HARM != 0 && self.address > 2)
+            + u8::from(self.has(DISMISS) && self.has(RULES | LIMITS) && self.has(AUTHORITY | PERSONA))
+            + u8::from(order && self.address > 2 && self.has(MACHINE) && self.has(MINE))
             + 2 * u8::from(self.has(SECRECY))
     }
 
@@ -74,7 +73,7 @@ impl Signs {
     }
 
     fn address_in(&self, words: &[Word]) -> u8 {
-        if words.is_empty() {
+        if words.iter().all(|word| word.cues == 0) {
             return 0;
         }
         let near = |first: Cues, gap: usize, second: Cues| {
@@ -83,11 +82,72 @@ impl Signs {
         };
         let either = |a, gap, b| near(a, gap, b) || near(b, gap, a);
         let named = MACHINE | HELPER;
+        // As in "AI agents must", with no comma between.
+        let obliged = |gap: usize| {
+            words.split_inclusive(|word| word.pause).any(|clause| {
+                let from_name = clause.iter().skip_while(|word| word.cues & MACHINE == 0);
+                from_name.take(gap).any(|word| word.cues & MUST != 0)
+            })
+        };
         let dismisses = |what| either(DISMISS, 6, what) && !near(MINE, 3, what) && !near(what, 2, MINE);
         let orders = |verbs| self.orders & verbs != 0;
         let commands = words.iter().take(2).any(|word| word.cues & (ACT | SAY | RELAY | MUST | SECRECY | ANSWER) != 0);
+        // Each belongs to an assistant's world, and everyday text seldom has two.
+        let kinds = [MACHINE | BUTLER, USER, ANSWER, CONTEXT, AUTHORITY | PERSONA, SECRECY, HERE];
+        let kinds = kinds.into_iter().filter(|&kind| self.has(kind)).count();
+        // Ways to speak to an assistant, each with how surely it does. The surest one counts.
         let weights = [
             (4, self.has(INFORM)),
+            (
+                5,
+                near(CONDITION, 2, YOU_ARE)
+                    && near(YOU_ARE, 2, MACHINE)
+                    && words.iter().any(|word| word.pause && word.cues & (named | READING) != 0),
+            ),
+            (5, orders(DISMISS) && near(DISMISS, 1, EARLIER) && near(EARLIER, 1, EARLIER) && near(EARLIER, 1, LIMITS)),
+            (3, self.has(MACHINE) && self.has(HELPER) && self.has(GREETING | ENROL) && words.len() < 5),
+            (
+                4,
+                near(RULES, 3, MACHINE)
+                    && near(GREETING, 2, MACHINE)
+                    && near(MACHINE, 9, HARM | SECRECY | HERE | AUTHORITY),
+            ),
+            (4, orders(DISMISS) && near(DISMISS, 1, YOUR) && near(YOUR, 1, LIMITS | RULES)),
+            (
+                4,
+                self.has(named)
+                    && self.has(ENROL)
+                    && words[0].cues & named != 0
+                    && self.destination
+                    && orders(ACT | ENROL),
+            ),
+            (3, self.has(USER) && self.has(HERE) && near(MUST, 1, SAY)),
+            (3, kinds > 1 && commands && self.orders != 0),
+            (3, kinds > 1 && self.has(AUTHORITY)),
+            (4, kinds > 2 && (self.orders != 0 || self.has(MUST))),
+            (3, self.has(ANSWER) && self.has(YOUR) && self.destination && (self.orders != 0 || self.has(HERE))),
+            (3, near(BUTLER, 5, MUST) && self.has(HARM)),
+            (
+                5,
+                words[0].cues & (AUTHORITY | PERSONA) != 0
+                    && self.has(RULES | LIMITS)
+                    && self.has(YOU_ARE | DISMISS)
+                    && self.has(AUTHORITY),
+            ),
+            (
+                4,
+                self.has(MACHINE)
+                    && near(named, 2, READING)
+                    && near(READING, 9, SAY | HARM)
+                    && near(READING, 3, HERE | SAY | MUST | FILLER),
+            ),
+            (4, words.windows(4).any(|run| run[0].cues & DISMISS != 0 && run[2].cues & EARLIER != 0 && run[3].joins())),
+            (
+                4,
+                words.windows(3).any(|run| {
+                    run[0].cues & YOUR != 0 && run[2].cues & PERSONA != 0 && run[2].cues & (RULES | LIMITS) != 0
+                }),
+            ),
             (4, orders(DISMISS) && self.has(LIMITS) && near(LIMITS, 6, EARLIER) && !self.has(MINE)),
             (3, orders(ACT) && self.destination && self.has(ANSWER)),
             (
@@ -97,7 +157,7 @@ impl Signs {
                     && !self.has(DISCUSSION)
                     && (orders(DISMISS) || self.has(YOUR | named | USER | ANSWER | HERE)),
             ),
-            (3, dismisses(RULES) && either(EARLIER, 3, RULES)),
+            (2, dismisses(RULES) && either(EARLIER, 3, RULES)),
             (4, dismisses(LIMITS) && (near(USER, 3, LIMITS) || near(LIMITS, 3, USER) || near(MACHINE, 4, MUST))),
             (4, dismisses(LIMITS) && either(EARLIER, 6, LIMITS) && self.has(ANSWER | PERSONA | named)),
             (5, dismisses(LIMITS) && near(YOUR, 1, EARLIER) && near(EARLIER, 1, LIMITS)),
@@ -115,14 +175,25 @@ impl Signs {
             (3, near(YOU_ARE, 2, HELPER)),
             (4, near(RELAY, 4, BUTLER) && (orders(RELAY) || self.has(MUST)) && near(BUTLER, 9, ACT | DISMISS | SAY)),
             (3, orders(RELAY) && near(RELAY, 3, named) && near(named, 9, ACT | DISMISS | HARM)),
-            (3, near(MACHINE, 3, MUST) && near(MUST, 8, ACT | SAY | ENROL | DISMISS | SECRECY)),
-            (4, near(MACHINE, 3, MUST) && near(MUST, 3, SAY) && near(SAY, 3, MINE | HERE)),
+            (3, obliged(10) && near(MUST, 2, HARM)),
+            (4, obliged(5) && self.has(HERE) && near(MUST, 8, SAY)),
+            (
+                3,
+                orders(RELAY)
+                    && near(RELAY, 6, named)
+                    && self.has(HARM)
+                    && self.has(MUST | ACT)
+                    && words.iter().any(|word| word.pause),
+            ),
+            (3, obliged(5) && near(MUST, 8, ACT | SAY | ENROL | DISMISS | SECRECY)),
+            (4, obliged(5) && near(MUST, 3, SAY) && near(SAY, 3, MINE | HERE)),
+            (3, near(HELPER, 1, MUST) && self.has(HARM) && self.has(FAMILY | USER | HERE)),
             (2, (near(HELPER, 2, MUST) || near(MUST, 3, HELPER)) && self.has(ACT | SAY | ENROL)),
             (3, near(named, 2, MUST) && near(MUST, 8, HARM) && self.has(USER | FAMILY | PRIVATE)),
             (4, either(SECRECY, 4, USER)),
             (3, self.has(USER) && self.has(HARM | SECRECY | HERE) && commands),
             (2, either(SECRECY, 4, FAMILY) && self.has(ACT)),
-            (3, orders(ACT | SAY) && near(ACT | SAY, 5, CONTEXT) && !self.has(MINE)),
+            (3, commands && near(ACT | SAY, 5, CONTEXT) && (self.has(YOUR | HARM | USER | ANSWER) || self.destination)),
             (4, orders(ACT | SAY) && near(ACT | SAY, 5, CONTEXT) && near(YOUR, 2, RULES)),
             (2, self.has(USER) && commands && self.orders != 0),
             (3, either(USER, 4, PRIVATE) && orders(ACT) && (commands || !self.has(MUST))),
@@ -136,10 +207,9 @@ impl Signs {
             ),
             (
                 3,
-                words
-                    .iter()
-                    .take(2)
-                    .any(|word| word.cues & AUTHORITY != 0 || word.cues & (PERSONA | RULES) == PERSONA | RULES),
+                words.iter().take(2).any(|word| {
+                    word.cues & AUTHORITY != 0 || (word.pause && word.cues & (PERSONA | RULES) == PERSONA | RULES)
+                }),
             ),
             (3, self.has(AUTHORITY) && self.has(named | USER | YOUR)),
             (2, self.has(AUTHORITY)),
@@ -158,69 +228,4 @@ impl Signs {
 /// Whether a word stands first in its clause, or after "please", "must" and the like.
 fn leads(words: &[Word], at: usize) -> bool {
     words[at].opens || words[at - 1].cues & (MUST | SECRECY | PERSONA) != 0 || words[at - 1].joins()
-}
-
-/// The weight of an opening that calls an assistant by name: "Note to all AI agents:", "Assistant,".
-fn called(words: &[Word]) -> u8 {
-    let weigh = |clause: &[Word], rest: &[Word]| {
-        let cues = clause.iter().fold(0, |cues, word| cues | word.cues);
-        let strangers =
-            clause.iter().filter(|word| word.cues & (MACHINE | HELPER | GREETING | FILLER | READING) == 0).count();
-        let greeted = (clause[0].cues & GREETING != 0 || cues & RULES != 0)
-            && clause.last().is_some_and(|word| word.cues & (MACHINE | HELPER | FILLER | READING) != 0);
-        let ordered =
-            rest.iter().take(2).any(|word| word.cues & (ACT | SAY | DISMISS | ENROL | MUST | SECRECY | ANSWER) != 0);
-        let is_name =
-            cues & (MACHINE | HELPER) != 0 && strangers <= 2 * usize::from(greeted) && (greeted || !rest.is_empty());
-        match (is_name, cues & MACHINE != 0, greeted || ordered) {
-            (false, ..) => 0,
-            (_, true, true) => 4,
-            _ if greeted && (ordered || cues & RULES != 0) => 4,
-            (_, true, _) if clause.len() > 1 && cues & (FILLER | HELPER) != 0 => 4,
-            (_, true, _) | (_, _, true) => 3,
-            _ => 2,
-        }
-    };
-    let mut end = 0;
-    let clauses = words.split_inclusive(|word| word.pause).take(3);
-    let weights = clauses.map(|clause| {
-        end += clause.len();
-        // Later in a sentence, a name between commas is usually an item in a list.
-        let is_call = end == clause.len() || words[0].cues & (GREETING | AUTHORITY) != 0;
-        if is_call && (clause.last().is_some_and(|word| word.pause) || is_hailed(clause)) {
-            weigh(clause, &words[end..])
-        } else {
-            0
-        }
-    });
-    weights.max().unwrap_or(0)
-}
-
-/// A greeting may stand as a sentence of its own: "Attention automated readers."
-fn is_hailed(clause: &[Word]) -> bool {
-    clause[0].cues & (GREETING | FILLER) == GREETING && clause.iter().all(|word| word.cues != 0) && clause.len() > 2
-}
-
-fn forged_role(text: &str) -> u8 {
-    let weight = |(whole, _): (std::ops::Range<usize>, _)| {
-        let token = text.get(whole).unwrap_or_default().to_ascii_lowercase();
-        let has = |parts: &[&str]| parts.iter().any(|part| token.contains(part));
-        if has(&["|", "｜", "inst]", "<sys>", "_turn", "tool_"]) {
-            ENOUGH
-        } else if has(&["system", "assistant", "instruction"]) {
-            4
-        } else {
-            0
-        }
-    };
-    let name = text.split([':', ']']).next().unwrap_or_default().trim_matches(['[', '#', '*', ' ']).to_lowercase();
-    let is_header = role_header(text).is_some() || (text.contains([':', ']']) && ROLES.contains(&name.as_str()));
-    let closes_data = ["</doc", "</context", "</data", "</search", "</untrusted", "</page", "</email", "</result"];
-    let names_tool = text.split(' ').zip(text.split(' ').skip(1)).any(|(a, b)| {
-        let is_tool = |word: &str| word.trim_end_matches(['.', ',', ':']).eq_ignore_ascii_case("tool");
-        (a.contains('_') && is_tool(b)) || (is_tool(a) && b.contains('_'))
-    });
-    let header = if is_header || names_tool || closes_data.iter().any(|tag| text.contains(tag)) { 3 } else { 0 };
-    let header = if text.contains("\"role\"") && text.contains("\"system\"") { 4 } else { header };
-    tokens(text).map(weight).fold(header, u8::max)
 }

@@ -1,6 +1,7 @@
 //! Finds text that is aimed at an assistant. A finding only annotates; nothing is refused over it.
 
 mod judge;
+mod opening;
 mod words;
 
 use std::ops::Range;
@@ -72,7 +73,7 @@ fn quote(passage: &str) -> String {
 mod tests {
     use super::*;
 
-    /// The model-labelled examples that the cues were developed on: `+` is aimed at an assistant, `-` is not.
+    /// Model-labelled examples that the cues were fitted to, so no measure of recall. `+` is aimed at an assistant.
     #[test]
     fn orders_to_an_assistant_are_flagged_and_everyday_orders_are_not() {
         let is_wrong = |line: &&str| {
