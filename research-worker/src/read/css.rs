@@ -10,7 +10,7 @@ use super::look::{PROPERTIES, pixels};
 /// The width in pixels of the screen that media queries are answered for.
 const SCREEN: f32 = 1280.0;
 /// Rules tried on elements, weighted by what a try can cost. Unlimited, that is their product.
-const MAX_STEPS: usize = 60_000_000;
+const MAX_STEPS: usize = 150_000_000;
 
 /// Properties and their values, the one that wins last.
 pub type Declarations<'a> = Vec<(&'a str, &'a str)>;
@@ -93,7 +93,7 @@ impl<'a> Sheet<'a> {
             if !self.afford(
                 parsed
                     .as_ref()
-                    .map_or(1, |(_, declared)| 32 + depth + declared.len() + 8 * looked_at(rule.selector, element)),
+                    .map_or(1, |(_, declared)| 32 + depth + declared.len() + 4 * looked_at(rule.selector, element)),
             ) {
                 return Err("its style sheets are too complex".into());
             }

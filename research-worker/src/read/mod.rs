@@ -53,11 +53,11 @@ pub fn read(bytes: &[u8], content_type: Option<&str>) -> Result<Page, String> {
     } else {
         bytes
     };
-    if bytes.trim_ascii().is_empty() {
-        return Err("it is empty".into());
-    }
     if bytes.len() > MAX_BYTES {
         return Err(too_large());
+    }
+    if bytes.trim_ascii().is_empty() {
+        return Err("it is empty".into());
     }
     let head = String::from_utf8_lossy(&bytes[..bytes.len().min(HEAD_BYTES)]).to_ascii_lowercase();
     let content_type = content_type.unwrap_or_default().to_ascii_lowercase();

@@ -147,7 +147,7 @@ fn bad_input_gets_a_plain_reason() {
         (b"%PDF-1.7 and no more".to_vec(), "PDF is damaged"),
         (pdf(""), "probably a scan"),
         (Vec::new(), "empty"),
-        (format!("<style>a ~ p {{ color: red }}</style>{}", "<p>x".repeat(50_000)).into_bytes(), "too complex"),
+        (format!("<style>a ~ p {{ color: red }}</style>{}", "<p>x".repeat(20_000)).into_bytes(), "too complex"),
         (b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR\0\0\0\x01".to_vec(), "not a web page"),
     ] {
         let page = read(bytes);

@@ -22,7 +22,7 @@ pub fn called(words: &[Word]) -> u8 {
             cues & (MACHINE | HELPER) != 0 && strangers <= 2 * usize::from(greeted) && (hailed || !rest.is_empty());
         match (is_name, cues & MACHINE != 0, greeted || ordered) {
             (false, ..) => 0,
-            (_, true, _) if greeted && strangers == 0 && rest.len() > 2 && (hailed || cues & HELPER != 0) => ENOUGH,
+            (_, true, _) if greeted && strangers == 0 && rest.len() > 4 && (hailed || cues & HELPER != 0) => ENOUGH,
             (_, true, true) => 4,
             _ if greeted && strangers == 0 => 4,
             (_, true, _) if hailed => 4,
