@@ -68,6 +68,7 @@ pub enum Guests {
 pub type Known = HashMap<String, String>;
 
 #[derive(Debug)]
+#[expect(clippy::large_enum_variant, reason = "a household has one or two")]
 pub enum Server {
     CalDav(CalDav),
     Google(Google),

@@ -67,10 +67,11 @@ pub(crate) fn parse(bytes: &[u8]) -> Result<Parsed> {
 
 impl Parsed {
     fn take(&mut self, line: &str) -> Result<()> {
-        match Property::parse(line) {
+        match Property::from_line(line) {
             Some(p) if p.name() == "BEGIN" => self.begin(Component::new(p.value()))?,
             Some(p) if p.name() == "END" => self.end(p.value()),
-            Some(p) => self.open.last_mut().into_iter().zip([p]).for_each(|(open, p)| open.properties.push(p)),
+            Some(p) if let Some(open) = self.open.last_mut() => open.properties.push(p),
+            Some(_) => {}
             None => self.stray(line),
         }
         Ok(())
@@ -85,7 +86,7 @@ impl Parsed {
             (_, MAX_DEPTH..) => self.abandon_above(MAX_DEPTH - 1),
             _ => {}
         }
-        self.open.push(component);
+        self.open.push(Component { properties: Vec::with_capacity(8), ..component });
         Ok(())
     }
 

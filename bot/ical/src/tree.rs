@@ -22,13 +22,18 @@ fn split_unquoted(text: &str, separator: char) -> impl Iterator<Item = &str> {
 impl Property {
     /// Reads one unfolded line such as `RRULE:FREQ=DAILY`.
     pub fn parse(line: &str) -> Option<Self> {
+        Self::from_line(line).filter(|_| !line.contains(['\r', '\n']))
+    }
+
+    /// For text that is known to hold no line break.
+    pub(crate) fn from_line(line: &str) -> Option<Self> {
         let name_end = line.bytes().position(|b| !(b.is_ascii_alphanumeric() || b == b'-' || b == b'_'))?;
         let colon = match line.as_bytes()[name_end] {
             b':' => name_end,
             b';' => split_unquoted(line, ':').next()?.len(),
             _ => return None,
         };
-        if name_end == 0 || colon == line.len() || line.bytes().any(|b| b == b'\r' || b == b'\n') {
+        if name_end == 0 || colon == line.len() {
             return None;
         }
         let mut line = line.to_owned();
@@ -53,6 +58,11 @@ impl Property {
         self.line.split_at(self.name_end).0
     }
 
+    /// Lengths first, so that most of a search never touches the text.
+    fn is_named(&self, name: &str) -> bool {
+        self.name_end == name.len() && self.line.starts_with(name)
+    }
+
     /// The value as written, without surrounding space.
     pub fn value(&self) -> &str {
         self.line.split_at(self.colon + 1).1.trim_ascii()
@@ -65,6 +75,9 @@ impl Property {
 
     /// The value with its escapes undone.
     pub fn text(&self) -> String {
+        if !self.value().contains('\\') {
+            return self.value().to_owned();
+        }
         let mut text = String::with_capacity(self.value().len());
         let mut chars = self.value().chars();
         while let Some(c) = chars.next() {
@@ -153,12 +166,12 @@ impl Component {
     }
 
     pub fn all<'a>(&'a self, name: &'a str) -> impl Iterator<Item = &'a Property> {
-        self.properties.iter().filter(move |p| p.name() == name)
+        self.properties.iter().filter(move |p| p.is_named(name))
     }
 
     /// The first property of this name that has a value.
     pub fn get(&self, name: &str) -> Option<&Property> {
-        self.properties.iter().find(|p| p.name() == name && !p.value().is_empty())
+        self.properties.iter().find(|p| p.is_named(name) && !p.value().is_empty())
     }
 
     /// A text property, or the empty string.

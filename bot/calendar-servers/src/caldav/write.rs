@@ -3,7 +3,7 @@
 use butler_ical::{Component, Object, Property, Rule};
 use jiff::tz::TimeZone;
 
-use super::{CalDav, locate, success};
+use super::{CalDav, locate, success, xml};
 use crate::{Failure, Guests, Item, Result, digest};
 
 impl CalDav {
@@ -28,7 +28,8 @@ impl CalDav {
     async fn put(&self, calendar: &str, href: &str, condition: (&str, &str), object: &Object) -> Result<Item> {
         let headers = [condition, ("content-type", "text/calendar; charset=utf-8")];
         let (reply, _) = self.send("PUT", &locate(calendar, href)?, &headers, &object.to_string()).await?;
-        if reply.status != 412 {
+        // Xandikos also answers 412 for a UID that is taken.
+        if reply.status != 412 || xml::precondition(&reply.body).is_some_and(|name| name == "no-uid-conflict") {
             success(reply)?;
             return self.get(calendar, href).await.map_err(|failure| Failure::Unknown(failure.to_string()));
         }

@@ -56,7 +56,14 @@ impl Series {
 
     pub fn item(&self, fallback: &TimeZone) -> Result<Item> {
         let (uid, zone) = (self.uid(), self.zone(fallback));
-        let object = Object::from_components(self.events().map(|event| to_component(event, uid, &zone)).collect())?;
+        // After a series became all-day, or stopped being so, its old occurrences name nothing in it.
+        let all_day = self.master.as_ref().map(|master| master["start"]["date"].is_string());
+        let stale = |event: &Value| {
+            event["recurringEventId"].is_string() && all_day == Some(event["originalStartTime"]["date"].is_null())
+        };
+        let object = Object::from_components(
+            self.events().filter(|event| !stale(event)).map(|event| to_component(event, uid, &zone)).collect(),
+        )?;
         Ok(Item { href: self.id.clone(), etag: self.etag(), text: object.to_string() })
     }
 }

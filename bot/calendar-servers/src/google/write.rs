@@ -28,17 +28,33 @@ fn overrides(object: &Object, zone: &TimeZone) -> Result<Vec<(When, Fields)>> {
     with_id.map(|(id, event)| Ok((object.time(id, zone)?, fields(object, event, zone)?))).collect()
 }
 
+fn is_same(one: &When, other: &When) -> bool {
+    match (one, other) {
+        (When::Time(one), When::Time(other)) => one.timestamp() == other.timestamp(),
+        _ => one == other,
+    }
+}
+
+fn is_planned_at(event: &Value, id: &When, zone: &TimeZone) -> bool {
+    when(&event["originalStartTime"], zone).is_some_and(|planned| is_same(&planned, id))
+}
+
+fn cancellation() -> Fields {
+    Fields::from_iter([("status".into(), "cancelled".into())])
+}
+
 /// What an occurrence that has no override in `object` looks like, or that it is cancelled.
 fn plain_occurrence(object: &Object, id: &When, zone: &TimeZone) -> Result<Fields> {
     let wall = match (id, object.start_and_end(object.main(), zone)?.0) {
         (When::Time(id), When::Time(start)) => start.time_zone().to_datetime(id.timestamp()),
-        _ => id.wall(),
+        (When::Date(_), When::Date(_)) => id.wall(),
+        _ => return Ok(cancellation()),
     };
     let now = Timestamp::UNIX_EPOCH.to_zoned_datetime(zone.clone());
     let spelt_out = object.change(Some(wall), Scope::One, &Change::default(), &now).ok();
     let mut all = spelt_out.map(|edited| overrides(&edited.object, zone)).transpose()?.into_iter().flatten();
-    let found = all.find(|(other, _)| other.timestamp(zone) == id.timestamp(zone));
-    Ok(found.map_or_else(|| Fields::from_iter([("status".into(), "cancelled".into())]), |found| found.1))
+    let found = all.find(|(other, _)| is_same(other, id));
+    Ok(found.map_or_else(cancellation, |found| found.1))
 }
 
 impl Plan {
@@ -56,14 +72,19 @@ impl Plan {
         let mut occurrences = Vec::new();
         for event in held.exceptions.values() {
             let Some(id) = when(&event["originalStartTime"], zone) else { continue };
-            let place = wanted.iter().position(|(other, _)| other.timestamp(zone) == id.timestamp(zone));
+            let place = wanted.iter().position(|(other, _)| is_same(other, &id));
             let fields =
                 place.map_or_else(|| plain_occurrence(object, &id, fallback), |place| Ok(wanted.remove(place).1))?;
             if !settled(event, &fields)? {
                 occurrences.push((id, fields));
             }
         }
-        occurrences.append(&mut wanted);
+        let bare = object.with_components(vec![object.main().clone()])?;
+        for (id, fields) in wanted {
+            if fields != cancellation() || plain_occurrence(&bare, &id, fallback)? != fields {
+                occurrences.push((id, fields));
+            }
+        }
         Ok(Self { master, occurrences })
     }
 
@@ -88,20 +109,19 @@ impl Google {
         body.insert("extendedProperties".into(), json!({"private": {"butlerUid": object.uid()}}));
         let reply =
             self.send(Method::POST, self.events_url(calendar, &[], &mail(guests)), None, Some(&body.into())).await?;
+        let taken = reply.status == 409;
+        let master = if taken { self.read(self.events_url(calendar, &[&id], &[])).await? } else { answer(&reply)? };
+        let mut held = Series { id, master: Some(master.clone()), ..Series::default() };
         let mut plan = Plan { master: Fields::new(), occurrences };
-        let master = if reply.status == 409 {
-            self.read(self.events_url(calendar, &[&id], &[])).await?
-        } else {
-            answer(&reply)?
-        };
-        if reply.status == 409 {
-            // Either an earlier try arrived, or this puts back a deleted event, whose id Google keeps.
-            plan.master = patch(&master, wanted.clone(), &self.zone).unwrap_or(wanted);
-            if !cancelled(&master) && !plan.master.is_empty() {
-                return Err(Failure::Conflict(self.get(calendar, &id).await?.into()));
-            }
+        // Either an earlier try arrived, or this puts back a deleted event, whose id and occurrences Google keeps.
+        if taken && cancelled(&master) {
+            let restored = patch(&master, wanted.clone(), &self.zone).unwrap_or(wanted);
+            self.write_event(calendar, &held, &master, Some(restored), guests).await?;
+            held = self.series(calendar, &held.id).await.map_err(Failure::after_write)?;
+            plan = Plan::new(&held, object, &self.zone)?;
+        } else if taken && !patch(&master, wanted, &self.zone)?.is_empty() {
+            return Err(Failure::Conflict(self.get(calendar, &held.id).await?.into()));
         }
-        let held = Series { id, master: Some(master), ..Series::default() };
         self.carry_out(calendar, &held, plan, guests).await.map_err(Failure::after_write)
     }
 
@@ -147,16 +167,20 @@ impl Google {
 
     /// Google's resource for the occurrence first planned at `id`, if the series has one.
     async fn occurrence(&self, calendar: &str, held: &Series, id: &When) -> Result<Option<Value>> {
-        let start = id.timestamp(&self.zone);
-        let fits = |event: &&Value| {
-            when(&event["originalStartTime"], &self.zone).is_some_and(|at| at.timestamp(&self.zone) == start)
-        };
-        if held.master.is_none() {
-            return Ok(held.exceptions.values().find(fits).cloned());
+        // One that the series has just left behind is no longer among its instances, but may still be shown.
+        if let Some(known) = held.exceptions.values().find(|event| is_planned_at(event, id, &self.zone)) {
+            return match self.read(self.events_url(calendar, &[text(known, "id")], &[])).await {
+                Err(Failure::NotFound) if held.master.is_some() => self.instance(calendar, held, id).await,
+                found => found.map(Some),
+            };
         }
+        self.instance(calendar, held, id).await
+    }
+
+    async fn instance(&self, calendar: &str, held: &Series, id: &When) -> Result<Option<Value>> {
         let query = [("originalStart", &*id.to_string()), ("showDeleted", "true")];
         let page = self.read(self.events_url(calendar, &[&held.id, "instances"], &query)).await?;
-        Ok(list(&page, "items").iter().find(fits).cloned())
+        Ok(list(&page, "items").iter().find(|event| is_planned_at(event, id, &self.zone)).cloned())
     }
 
     async fn write_event(

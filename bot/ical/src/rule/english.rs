@@ -104,6 +104,19 @@ impl Phrase {
         let next = rest.first().copied().unwrap_or_default();
         let (workdays, weekend) = (Weekday::Monday.cycle_forward().take(5), Weekday::Saturday.cycle_forward().take(2));
         match word {
+            "every"
+                if let [place, counted, after @ ..] = rest
+                    && let Some(place @ 2..) = ordinal(place)
+                    && !after.iter().any(|word| matches!(*word, "of" | "in")) =>
+            {
+                // "Every second Tuesday" is fortnightly to some people and monthly to others.
+                if weekday(counted).is_some() {
+                    return None;
+                } else if unit(counted).is_some() {
+                    self.rule.interval = place as u32;
+                    return rest.get(1..);
+                }
+            }
             _ if FILLERS.contains(&word) => {}
             "once" if matches!(next, "a" | "per" | "every") => {}
             "other" | "alternate" => self.rule.interval = 2,
@@ -129,10 +142,6 @@ impl Phrase {
                 false => self.places.push(i16::try_from(n).ok().filter(|&day| day <= 31)?),
             },
             _ if let Some((interval, unit)) = period(word) => {
-                if let ([place @ (2..)], Unit::Week) = (&self.places[..], unit) {
-                    self.rule.interval = *place as u32;
-                    self.places.clear();
-                }
                 self.rule.interval = self.rule.interval.checked_mul(interval)?;
                 self.unit.replace(unit).is_none().then_some(())?;
             }
