@@ -36,26 +36,28 @@
 //! Ends are exclusive. Text comes back as it was written, so text from others must be cleaned by the caller.
 
 mod agenda;
+mod component;
 mod edit;
 mod error;
 mod event;
 mod file;
 mod object;
 mod parse;
+mod property;
 mod rule;
 mod series;
 mod task;
 mod time;
-mod tree;
 mod zone;
 
 pub use agenda::{Agenda, Occurrence, Person, Window, expand};
+pub use component::Component;
 pub use edit::{Change, Edited, NewEvent, Scope};
 pub use error::{Error, Problem};
 pub use file::{Import, MAX_BYTES, export, read};
 pub use object::{Kind, Object, Span};
+pub use property::Property;
 pub use rule::{Rule, Times};
 pub use task::{NewTask, Task, TaskChange};
 pub use time::When;
-pub use tree::{Component, Property};
 pub use zone::zone;

@@ -1,6 +1,7 @@
 //! From bytes, as people save them, to component trees.
 
 use std::borrow::Cow;
+use std::sync::Arc;
 
 use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
 use encoding_rs::Encoding;
@@ -47,6 +48,8 @@ pub(crate) struct Parsed {
     open: Vec<Component>,
     /// Why the event now being read will be skipped.
     damage: Option<String>,
+    /// Stray lines that belong to the last property.
+    spill: String,
 }
 
 pub(crate) fn parse(bytes: &[u8]) -> Result<Parsed> {
@@ -54,9 +57,17 @@ pub(crate) fn parse(bytes: &[u8]) -> Result<Parsed> {
         return Err(Error::TooLarge);
     }
     let mut parsed = Parsed::default();
-    for line in decode(bytes).split('\n').filter(|line| !line.is_empty()) {
+    let text: Arc<str> = decode(bytes).into();
+    let mut end = 0;
+    for whole in text.split('\n') {
+        end += whole.len();
         // Files that were joined end to end have a byte-order mark before each calendar.
-        parsed.take(if parsed.open.is_empty() { line.trim_start_matches(['\u{feff}', ' ', '\t']) } else { line })?;
+        let line = if parsed.open.is_empty() { whole.trim_start_matches(['\u{feff}', ' ', '\t']) } else { whole };
+        match Property::within(&text, end - line.len()..end) {
+            Some(property) => parsed.take(property)?,
+            None => parsed.stray(line),
+        }
+        end += 1;
     }
     match (parsed.open.is_empty(), parsed.calendars.is_empty()) {
         (false, _) => Err(Error::CutShort),
@@ -66,13 +77,17 @@ pub(crate) fn parse(bytes: &[u8]) -> Result<Parsed> {
 }
 
 impl Parsed {
-    fn take(&mut self, line: &str) -> Result<()> {
-        match Property::from_line(line) {
-            Some(p) if p.name() == "BEGIN" => self.begin(Component::new(p.value()))?,
-            Some(p) if p.name() == "END" => self.end(p.value()),
-            Some(p) if let Some(open) = self.open.last_mut() => open.properties.push(p),
-            Some(_) => {}
-            None => self.stray(line),
+    fn take(&mut self, property: Property) -> Result<()> {
+        if let Some(last) =
+            self.open.last_mut().and_then(|open| open.properties.last_mut()).filter(|_| !self.spill.is_empty())
+        {
+            *last = last.with_value(&[last.value(), &std::mem::take(&mut self.spill)].concat());
+        }
+        match property.name() {
+            "BEGIN" => self.begin(Component::new(property.value()))?,
+            "END" => self.end(property.value()),
+            _ if let Some(open) = self.open.last_mut() => open.properties.push(property),
+            _ => {}
         }
         Ok(())
     }
@@ -134,8 +149,7 @@ impl Parsed {
         match open.properties.last_mut() {
             // Home-made feeds write line breaks in notes and addresses without escaping them.
             Some(last) if matches!(last.name(), "DESCRIPTION" | "LOCATION") || last.name().starts_with("X-") => {
-                last.append("\\n");
-                last.append(line);
+                self.spill.extend(["\\n", line]);
             }
             _ => drop(self.damage.get_or_insert_with(|| format!("the line \"{}\" cannot be read", excerpt(line)))),
         }

@@ -108,7 +108,8 @@ impl Mirror {
         assert_eq!(parsed(&item).uid(), "swim@home");
         let first = item.clone();
         let at = |time| Change { start: Some(When::Time(berlin(time))), ..Change::default() };
-        let steps: [&dyn Fn(&Item) -> Option<Object>; 3] = [
+        type Step<'a> = &'a dyn Fn(&Item) -> Option<Object>;
+        let steps: [Step; 3] = [
             &|item| Some(edited(item, "2027-03-23T16:00", Scope::One, &titled("Gala; <b>ü</b>, & more"))),
             &|item| parsed(item).cancel("2027-03-30T16:00".parse().ok(), Scope::One, &now()).ok()?,
             &|item| Some(edited(item, "2027-03-16T16:00", Scope::All, &at("2027-03-17T17:00"))),

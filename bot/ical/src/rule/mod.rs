@@ -2,6 +2,7 @@
 
 mod describe;
 mod english;
+mod parts;
 mod times;
 
 use std::fmt;

@@ -2,6 +2,7 @@
 
 use jiff::civil::{Date, DateTime, Time};
 
+use super::parts::{add_days, fits};
 use super::{Rule, Unit};
 use crate::time::{DAY, days_between, wall_plus};
 
@@ -66,87 +67,10 @@ impl Rule {
         }
         times
     }
-
-    fn filled_from(&self, start: DateTime) -> Self {
-        let mut rule = self.clone();
-        let fill = |list: &mut Vec<i16>, wanted: bool, value: i8| {
-            list.extend((wanted && list.is_empty()).then_some(value as i16))
-        };
-        let bare = !self.names_days();
-        fill(&mut rule.months, bare && self.unit == Unit::Year, start.month());
-        fill(&mut rule.month_days, bare && self.unit >= Unit::Month, start.day());
-        fill(&mut rule.hours, self.unit > Unit::Hour, start.hour());
-        fill(&mut rule.minutes, self.unit > Unit::Minute, start.minute());
-        fill(&mut rule.seconds, self.unit > Unit::Second, start.second());
-        let no_day = self.weekdays.is_empty() && self.month_days.is_empty() && self.year_days.is_empty();
-        if no_day && (self.unit == Unit::Week || !self.weeks.is_empty()) {
-            rule.weekdays.push((0, start.weekday()));
-        }
-        rule
-    }
-
-    /// The seconds into each day, or each hour or minute for those units, at which the rule fires.
-    fn offsets(&self) -> Vec<i32> {
-        let mut offsets = vec![0];
-        for (unit, values, size) in
-            [(Unit::Hour, &self.hours, 3600), (Unit::Minute, &self.minutes, 60), (Unit::Second, &self.seconds, 1)]
-        {
-            if self.unit > unit {
-                let values = values.iter().filter(|&&value| value < 60).map(|&value| i32::from(value) * size);
-                offsets = offsets.iter().flat_map(|offset| values.clone().map(move |value| offset + value)).collect();
-            }
-        }
-        offsets
-    }
-
-    fn allows(&self, date: Date) -> bool {
-        let (day, month_length) = (i16::from(date.day()), || i16::from(date.days_in_month()));
-        let nth = |day: i16, length: i16| [(day + 6) / 7, -((length - day) / 7) - 1];
-        let on_weekday = |&(place, weekday): &(i16, _)| {
-            weekday == date.weekday()
-                && match self.unit {
-                    _ if place == 0 => true,
-                    Unit::Year if self.months.is_empty() => {
-                        nth(date.day_of_year(), date.days_in_year()).contains(&place)
-                    }
-                    Unit::Year | Unit::Month => nth(day, month_length()).contains(&place),
-                    _ => true,
-                }
-        };
-        // A week belongs to the year that holds its fourth day.
-        let week = || {
-            let fourth = add_days(date, 3 - i64::from(date.weekday().since(self.week_start))).unwrap_or(date);
-            nth(fourth.day_of_year(), fourth.days_in_year())
-        };
-        fits(&self.month_days, || [day, day - month_length() - 1])
-            && (self.weekdays.is_empty() || self.weekdays.iter().any(on_weekday))
-            && fits(&self.year_days, || [date.day_of_year(), date.day_of_year() - date.days_in_year() - 1])
-            && fits(&self.weeks, week)
-    }
-
-    /// The places that `BYSETPOS` picks from a set of `size`.
-    fn pick(&self, size: usize) -> Vec<usize> {
-        let place = |&position: &i16| match position.unsigned_abs().into() {
-            steps if position < 0 => size.checked_sub(steps),
-            steps => (steps <= size).then(|| steps - 1),
-        };
-        let mut places: Vec<usize> = self.positions.iter().filter_map(place).collect();
-        places.sort_unstable();
-        places.dedup();
-        places
-    }
-}
-
-fn fits<const N: usize>(list: &[i16], names: impl FnOnce() -> [i16; N]) -> bool {
-    list.is_empty() || names().iter().any(|name| list.binary_search(name).is_ok())
 }
 
 fn whole_seconds(wall: DateTime) -> DateTime {
     wall.date().at(wall.hour(), wall.minute(), wall.second(), 0)
-}
-
-fn add_days(date: Date, days: i64) -> Option<Date> {
-    date.checked_add(jiff::SignedDuration::from_secs(days.checked_mul(DAY)?)).ok()
 }
 
 fn month_number(date: Date) -> i64 {
@@ -192,10 +116,7 @@ impl Times {
 
     /// With a count, earlier periods must be counted. Where each holds the same number, that is one multiplication.
     fn skip_counted_periods(&mut self) {
-        let rule = &self.rule;
-        let unfiltered =
-            [&rule.months, &rule.month_days, &rule.year_days, &rule.weeks].iter().all(|list| list.is_empty());
-        if unfiltered && (rule.unit == Unit::Week || rule.unit == Unit::Day && rule.weekdays.is_empty()) {
+        if self.rule.is_even() {
             let skipped = (self.period_of(self.from.date()) - 1).max(0);
             self.left -= skipped * self.size() as i64;
             self.period += skipped;

@@ -70,6 +70,12 @@ fn a_broken_event_is_named_and_the_rest_loads() {
 }
 
 #[test]
+fn notes_with_bare_line_breaks_are_kept_whole() {
+    let found = objects(&calendar("", &["DESCRIPTION:Bring|a hat|and gloves|DTSTART:20270305"]));
+    assert_eq!(found[0].main().text("DESCRIPTION"), "Bring\na hat\nand gloves");
+}
+
+#[test]
 fn events_with_no_uid_stay_apart_and_keep_their_identity() {
     let feed =
         |stamp: &str| calendar("", &[&format!("DTSTAMP:{stamp}|DTSTART:20270305") as &str; 2]).replace("UID:a", "");

@@ -97,6 +97,8 @@ fn jumping_ahead_gives_the_same_as_walking() {
     for rule in [
         "WEEKLY;INTERVAL=3;BYDAY=MO,FR;COUNT=90",
         "DAILY;INTERVAL=5;COUNT=90",
+        "MONTHLY;BYDAY=1MO;COUNT=90",
+        "MONTHLY;BYMONTHDAY=31;COUNT=90",
         "MONTHLY;INTERVAL=7;BYDAY=-1SU",
         "MINUTELY;INTERVAL=777;COUNT=90",
     ] {

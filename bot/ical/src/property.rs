@@ -1,11 +1,16 @@
-//! Components and properties exactly as written, so that an edit keeps what it does not understand.
+//! A property exactly as written, so that an edit keeps what it does not understand.
 
-use std::fmt::{self, Write};
+use std::fmt;
+use std::hash::{Hash, Hasher};
+use std::ops::Range;
+use std::sync::Arc;
 
 /// One unfolded content line. Parameters and values are decoded only when asked for.
-#[derive(Debug, Clone, PartialEq, Eq, Hash)]
+#[derive(Clone)]
 pub struct Property {
-    line: String,
+    /// Shared by all the lines that were read together, which saves an allocation for each.
+    source: Arc<str>,
+    place: Range<usize>,
     name_end: usize,
     colon: usize,
 }
@@ -22,11 +27,12 @@ fn split_unquoted(text: &str, separator: char) -> impl Iterator<Item = &str> {
 impl Property {
     /// Reads one unfolded line such as `RRULE:FREQ=DAILY`.
     pub fn parse(line: &str) -> Option<Self> {
-        Self::from_line(line).filter(|_| !line.contains(['\r', '\n']))
+        Self::within(&line.into(), 0..line.len()).filter(|_| !line.contains(['\r', '\n']))
     }
 
-    /// For text that is known to hold no line break.
-    pub(crate) fn from_line(line: &str) -> Option<Self> {
+    /// Reads the line at `place`, which holds no line break.
+    pub(crate) fn within(source: &Arc<str>, place: Range<usize>) -> Option<Self> {
+        let line = source.get(place.clone())?;
         let name_end = line.bytes().position(|b| !(b.is_ascii_alphanumeric() || b == b'-' || b == b'_'))?;
         let colon = match line.as_bytes()[name_end] {
             b':' => name_end,
@@ -36,16 +42,22 @@ impl Property {
         if name_end == 0 || colon == line.len() {
             return None;
         }
-        let mut line = line.to_owned();
-        line.get_mut(..name_end)?.make_ascii_uppercase();
-        Some(Self { line, name_end, colon })
+        let (name, rest) = line.split_at(name_end);
+        if name.bytes().any(|b| b.is_ascii_lowercase()) {
+            return Some(Self::owning(name.to_ascii_uppercase() + rest, name_end, colon));
+        }
+        Some(Self { source: source.clone(), place, name_end, colon })
+    }
+
+    fn owning(line: String, name_end: usize, colon: usize) -> Self {
+        Self { place: 0..line.len(), source: line.into(), name_end, colon }
     }
 
     /// A property whose value is already in iCalendar form. `name` is in upper case.
     pub fn new(name: &str, value: &str) -> Self {
         let mut line = format!("{name}:");
         line.extend(value.chars().filter(|&c| c == '\t' || !c.is_ascii_control()));
-        Self { line, name_end: name.len(), colon: name.len() }
+        Self::owning(line, name.len(), name.len())
     }
 
     /// A property that holds a person's words, escaped so that they stay words.
@@ -55,22 +67,22 @@ impl Property {
     }
 
     pub fn name(&self) -> &str {
-        self.line.split_at(self.name_end).0
+        self.line().split_at(self.name_end).0
     }
 
     /// Lengths first, so that most of a search never touches the text.
-    fn is_named(&self, name: &str) -> bool {
-        self.name_end == name.len() && self.line.starts_with(name)
+    pub(crate) fn is_named(&self, name: &str) -> bool {
+        self.name_end == name.len() && self.line().starts_with(name)
     }
 
     /// The value as written, without surrounding space.
     pub fn value(&self) -> &str {
-        self.line.split_at(self.colon + 1).1.trim_ascii()
+        self.line().split_at(self.colon + 1).1.trim_ascii()
     }
 
     /// The whole line, unfolded.
     pub fn line(&self) -> &str {
-        &self.line
+        self.source.get(self.place.clone()).unwrap_or_default()
     }
 
     /// The value with its escapes undone.
@@ -92,7 +104,7 @@ impl Property {
     }
 
     fn params(&self) -> impl Iterator<Item = &str> {
-        split_unquoted(self.line.split_at(self.colon).0, ';').skip(1)
+        split_unquoted(self.line().split_at(self.colon).0, ';').skip(1)
     }
 
     pub fn param(&self, name: &str) -> Option<String> {
@@ -120,92 +132,49 @@ impl Property {
         value.retain(|c| !c.is_ascii_control());
         let quote = if value.contains([':', ';', ',']) { "\"" } else { "" };
         let rest = self.without_param(name);
-        self.with_head(format!("{};{name}={quote}{value}{quote}", rest.line.split_at(rest.colon).0))
+        self.with_head(format!("{};{name}={quote}{value}{quote}", rest.line().split_at(rest.colon).0))
     }
 
     fn with_head(&self, head: String) -> Self {
-        Self { colon: head.len(), line: head + self.line.split_at(self.colon).1, name_end: self.name_end }
+        let colon = head.len();
+        Self::owning(head + self.line().split_at(self.colon).1, self.name_end, colon)
     }
 
     /// The same name and parameters, with another value in iCalendar form.
     #[must_use]
     pub fn with_value(&self, value: &str) -> Self {
-        Self::new(self.name(), value).with_head(self.line.split_at(self.colon).0.to_owned())
-    }
-
-    pub(crate) fn append(&mut self, more: &str) {
-        self.line.push_str(more);
+        Self::new(self.name(), value).with_head(self.line().split_at(self.colon).0.to_owned())
     }
 }
 
 impl fmt::Display for Property {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let (mut rest, mut room) = (self.line.as_str(), 75);
+        let (mut rest, mut room) = (self.line(), 75);
         while rest.len() > room {
             let (head, tail) = rest.split_at(rest.floor_char_boundary(room));
             write!(f, "{head}\r\n ")?;
             (rest, room) = (tail, 74);
         }
-        f.write_str(rest)?;
-        f.write_char('\r')?;
-        f.write_char('\n')
+        write!(f, "{rest}\r\n")
     }
 }
 
-/// A `BEGIN`..`END` block. Names are in upper case.
-#[derive(Debug, Clone, PartialEq, Eq, Hash)]
-pub struct Component {
-    pub name: String,
-    pub properties: Vec<Property>,
-    pub children: Vec<Component>,
-}
-
-impl Component {
-    pub fn new(name: &str) -> Self {
-        Self { name: name.to_ascii_uppercase(), properties: Vec::new(), children: Vec::new() }
-    }
-
-    pub fn all<'a>(&'a self, name: &'a str) -> impl Iterator<Item = &'a Property> {
-        self.properties.iter().filter(move |p| p.is_named(name))
-    }
-
-    /// The first property of this name that has a value.
-    pub fn get(&self, name: &str) -> Option<&Property> {
-        self.properties.iter().find(|p| p.is_named(name) && !p.value().is_empty())
-    }
-
-    /// A text property, or the empty string.
-    pub fn text(&self, name: &str) -> String {
-        self.get(name).map(Property::text).unwrap_or_default()
-    }
-
-    /// Whether a property has this value, in any case.
-    pub fn is(&self, name: &str, value: &str) -> bool {
-        self.get(name).is_some_and(|p| p.value().eq_ignore_ascii_case(value))
-    }
-
-    /// Replaces all properties of this name, in the place of the first.
-    pub fn set(&mut self, property: Property) {
-        let place = self.properties.iter().position(|p| p.name() == property.name());
-        self.remove(property.name());
-        self.properties.insert(place.unwrap_or(self.properties.len()), property);
-    }
-
-    /// Sets a text property. Empty text removes it.
-    pub fn set_text(&mut self, name: &str, text: &str) {
-        if text.is_empty() { self.remove(name) } else { self.set(Property::from_text(name, text)) }
-    }
-
-    pub fn remove(&mut self, name: &str) {
-        self.properties.retain(|p| p.name() != name);
-    }
-}
-
-impl fmt::Display for Component {
+impl fmt::Debug for Property {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "BEGIN:{}\r\n", self.name)?;
-        self.properties.iter().try_for_each(|p| p.fmt(f))?;
-        self.children.iter().try_for_each(|c| c.fmt(f))?;
-        write!(f, "END:{}\r\n", self.name)
+        fmt::Debug::fmt(self.line(), f)
+    }
+}
+
+impl PartialEq for Property {
+    fn eq(&self, other: &Self) -> bool {
+        self.line() == other.line()
+    }
+}
+
+impl Eq for Property {}
+
+impl Hash for Property {
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        self.line().hash(state);
     }
 }
