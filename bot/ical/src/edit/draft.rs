@@ -100,7 +100,7 @@ impl<'a> Draft<'a> {
         let (Some(master), start) = (&mut self.master, &self.series.frame) else { return };
         // Ending on the last occurrence, not just before the next, lets a card name the right day.
         let ended = self.series.rules().iter().filter_map(|rule| {
-            let last = rule.between(start.wall, start.wall, wall_plus(id.wall, -1)).last()?;
+            let last = rule.last_up_to(start.wall, wall_plus(id.wall, -1))?;
             Some(Rule { count: None, until: Some((last, Form::Floating)), ..rule.clone() })
         });
         set_rules(master, ended, start);

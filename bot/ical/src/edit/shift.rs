@@ -89,8 +89,7 @@ impl Shift {
     pub fn rule(&self, old: &Rule, start: &Stamp) -> Rule {
         let (mut rule, to) = (old.clone(), self.to.wall);
         if let Some(until) = old.last_allowed() {
-            let recent = wall_plus(until, -366 * DAY * i64::from(old.interval));
-            let last = old.between(start.wall, recent, until).last().unwrap_or(until);
+            let last = old.last_up_to(start.wall, until).unwrap_or(until);
             rule.until = Some((self.apply(&start.with_wall(last)).wall, Form::Floating));
         }
         for list in [&mut rule.hours, &mut rule.minutes, &mut rule.seconds] {

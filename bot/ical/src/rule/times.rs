@@ -45,6 +45,12 @@ impl Rule {
         Self { interval, ..self.clone() }.times(earliest).next()
     }
 
+    /// The last time up to `limit`. It looks back ever further, as walking from `start` may take millions of steps.
+    pub(crate) fn last_up_to(&self, start: DateTime, limit: DateTime) -> Option<DateTime> {
+        let limit = self.last_allowed().map_or(limit, |allowed| allowed.min(limit));
+        (3..10).find_map(|power| self.between(start, wall_plus(limit, -(20_i64.pow(power))), limit).last())
+    }
+
     /// The times from `from` to `last`, both included.
     pub(crate) fn between(&self, start: DateTime, from: DateTime, last: DateTime) -> Times {
         let start = whole_seconds(start);
