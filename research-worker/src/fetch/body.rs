@@ -5,6 +5,7 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 use std::sync::{Arc, Mutex};
 
 use flate2::read::{MultiGzDecoder, ZlibDecoder};
+use ureq::Body;
 
 const MAX_PAGE: usize = 16 << 20;
 /// The first seven bits of a Brotli stream that asks for a window of up to 1 GiB, which HTTP forbids.
@@ -30,12 +31,16 @@ impl Allowance {
         Self { own, most: MAX_PAGE, pool: Arc::new(AtomicUsize::new(bytes - own * pages)) }
     }
 
-    pub fn take(mut self, body: impl Read, content_encoding: &str) -> io::Result<Vec<u8>> {
+    pub fn take(mut self, body: Body, content_encoding: &str) -> io::Result<Vec<u8>> {
         // A Brotli decoder holds up to 16 MiB, which is too much for every thread at once.
         static UNPACKING: Mutex<()> = Mutex::new(());
-        let sent = self.fill(body)?;
-        let _turn = UNPACKING.lock();
-        match content_encoding.trim().to_ascii_lowercase().as_str() {
+        let room = self.most.min(self.own + self.pool.load(Ordering::Relaxed));
+        if body.content_length().is_some_and(|length| length > room as u64) {
+            return Err(io::ErrorKind::FileTooLarge.into());
+        }
+        let sent = self.fill(body.into_reader())?;
+        let (_turn, paid) = (UNPACKING.lock(), self.own);
+        let unpacked = match content_encoding.trim().to_ascii_lowercase().as_str() {
             "gzip" | "x-gzip" => self.fill(MultiGzDecoder::new(&sent[..])),
             "deflate" => self.fill(ZlibDecoder::new(&sent[..])),
             "br" if sent.first().is_some_and(|first| first & 0x7f == LARGE_WINDOW) => {
@@ -43,7 +48,12 @@ impl Allowance {
             }
             "br" => self.fill(brotli_decompressor::Decompressor::new(&sent[..], 4096)),
             _ => Ok(sent),
+        };
+        // What a bomb unpacked to was neither sent nor kept, so other pages may have it.
+        if unpacked.is_err() {
+            self.pool.fetch_add(self.own - paid, Ordering::Relaxed);
         }
+        unpacked
     }
 
     fn fill(&mut self, mut source: impl Read) -> io::Result<Vec<u8>> {

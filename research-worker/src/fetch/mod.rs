@@ -56,7 +56,7 @@ pub fn get(
             _ if status.is_success() => {
                 let content_type = value(header::CONTENT_TYPE).map(|kind| kind.to_lowercase());
                 let encoding = value(header::CONTENT_ENCODING).unwrap_or_default().into_owned();
-                let bytes = allowance.take(response.into_body().into_reader(), &encoding);
+                let bytes = allowance.take(response.into_body(), &encoding);
                 return Ok(Download { url, content_type, bytes: bytes.map_err(|error| explain(error.into()))? });
             }
             _ => return Err(format!("the site answered {status}")),

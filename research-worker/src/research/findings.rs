@@ -17,19 +17,28 @@ fn pattern(pattern: &str) -> Regex {
     Regex::new(pattern).expect("the pattern is valid")
 }
 
-/// `[1]`, `[1, 2]` or `[1-3]`, or a listed link's `[L1]`. Four digits are a year.
-static CITATION: LazyLock<Regex> = LazyLock::new(|| pattern(r"( ?)\[\^?(L?[0-9]{1,3}(?: ?[-–,;] ?L?[0-9]{1,3})*)\]"));
+/// `[1]`, `[1, 2]`, `[1-3]`, `[Source 1]` or `【1†source】`, or a listed link's `[L1]`. Four digits are a year.
+static CITATION: LazyLock<Regex> = LazyLock::new(|| {
+    let numbers = r"L?[0-9]{1,3}(?: *[-–,;，、] *L?[0-9]{1,3})*";
+    pattern(&format!(r"( ?)[\[［【](?:\^|[Ss]ources? |[Pp]ages? )?({numbers})(?:†[^】\n]*)?[\]］】]"))
+});
 static MARKDOWN_LINK: LazyLock<Regex> = LazyLock::new(|| pattern(r"!?\[([^\[\]]*)\]\(([^()\s]*)\)"));
 /// With a scheme, or a host with `www.` before it or a path after it, and any brackets around it.
 static ADDRESS: LazyLock<Regex> = LazyLock::new(|| {
-    let start = r"[a-zA-Z][a-zA-Z0-9+]*://|www\.|(?:[a-zA-Z0-9-]+\.)+[a-zA-Z]{2,}(?::[0-9]+)?[/?][a-zA-Z0-9]";
-    let address = format!(r#"(?:{start})(?:[^\s<>"]*[^\s<>".,;:!?)\]*`])?"#);
+    let start = r"[a-zA-Z][a-zA-Z0-9+]*://|www\.|(?:[a-zA-Z0-9-]+\.)+[a-z]{2,}(?::[0-9]+)?[/?][a-zA-Z0-9]";
+    // Chinese and Japanese put no space after an address.
+    let end = r#"\s<>"\[。，、；！？（）［【「」"#;
+    let address = format!(r"(?:{start})(?:[^{end}]*[^{end}.,;:!?)\]*`])?");
     pattern(&format!(r"( ?)(?:[(<]({address})[)>]|({address}))"))
 });
 
-/// A page's own footnote marks would read as citations.
+/// A page's own bracketed numbers would read as citations. A footnote mark goes, and others get
+/// round brackets, as does any that comes together where a mark went.
 pub fn without_citations(text: &str) -> String {
-    CITATION.replace_all(text, "").into_owned()
+    let is_footnote = |found: &Captures| found[1].is_empty() && found[2].parse::<u16>().is_ok();
+    let text =
+        CITATION.replace_all(text, |found: &Captures| if is_footnote(found) { "" } else { &found[0] }.to_owned());
+    CITATION.replace_all(&text, "$1($2)").into_owned()
 }
 
 pub fn cites(text: &str) -> bool {
@@ -37,11 +46,8 @@ pub fn cites(text: &str) -> bool {
 }
 
 /// The model's prose without orders, addresses, or citations of anything but `pages`. Empty if no
-/// words are left, or if it was a tool call and not prose.
+/// words are left.
 pub fn checked(prose: &str, pages: &[Visit], injections: &Injections, fence: &str) -> String {
-    if prose.trim_start().starts_with("<tool_call") || serde_json::from_str::<serde_json::Map<_, _>>(prose).is_ok() {
-        return String::new();
-    }
     let prose: String = prose.split_inclusive('\n').filter(|line| !line.contains(fence)).collect();
     let prose = without_orders(&injections.withhold(&prose));
     let prose = MARKDOWN_LINK.replace_all(&prose, |link: &Captures| match link[1].parse::<u8>() {
@@ -54,11 +60,16 @@ pub fn checked(prose: &str, pages: &[Visit], injections: &Injections, fence: &st
         let page = web_address(address).ok().and_then(|url| pages.iter().position(|page| page.url == url));
         page.map(|page| format!("{space}[{}]", page + 1)).unwrap_or_default()
     });
-    let prose = CITATION.replace_all(&prose, |found: &Captures| {
-        let marks: String = cited(&found[2], pages.len()).map(|number| format!("[{number}]")).collect();
-        if marks.is_empty() { marks } else { format!("{}{marks}", &found[1]) }
-    });
-    if !without_citations(&prose).contains(char::is_alphanumeric) {
+    let fetched_only = |prose: &str, otherwise: &str| {
+        let marks = |found: &Captures| {
+            let marks: String = cited(&found[2], pages.len()).map(|number| format!("[{number}]")).collect();
+            if marks.is_empty() { otherwise.into() } else { format!("{}{marks}", &found[1]) }
+        };
+        CITATION.replace_all(prose, marks).into_owned()
+    };
+    // Taking a mark out of the middle of another completes that one.
+    let prose = fetched_only(&fetched_only(&prose, ""), " [?]");
+    if !CITATION.replace_all(&prose, "").contains(char::is_alphanumeric) {
         return String::new();
     }
     match prose.trim() {
@@ -74,7 +85,7 @@ fn cited(list: &str, pages: usize) -> impl Iterator<Item = usize> {
         let (first, last) = item.split_once(['-', '–']).unwrap_or((item, item));
         Some(first.trim().parse().ok()?..=last.trim().parse().ok()?)
     };
-    list.split([',', ';']).filter_map(range).flatten().filter(move |number| (1..=pages).contains(number))
+    list.split([',', ';', '，', '、']).filter_map(range).flatten().filter(move |number| (1..=pages).contains(number))
 }
 
 /// Stands in for a model that wrote nothing usable, so that the reading is not lost.

@@ -1,12 +1,14 @@
 //! Collects text aimed at an assistant, for the member, and keeps it out of prompts and the report.
 
-use research_protocol::flag;
+use std::collections::HashSet;
+
 use research_protocol::pipe::{Injection, MAX_LISTED, MAX_QUOTE_CHARS};
+use research_protocol::{clean, flag};
 use url::Url;
 
 use super::text::sentences;
 
-/// A shorter sentence, such as "Opening hours.", is no sign that a quote is being repeated.
+/// A shorter sentence, such as "Opening hours.", is repeated only where it is a whole sentence again.
 const TELLING_LETTERS: usize = 18;
 
 #[derive(Default)]
@@ -14,19 +16,18 @@ pub struct Injections {
     /// Each with its place among the quotes from its URL.
     found: Vec<(usize, Injection)>,
     /// The letters of each quoted sentence.
-    sentences: Vec<String>,
+    sentences: HashSet<String>,
 }
 
 impl Injections {
     pub fn add(&mut self, url: &Url, quote: &str) {
         let quote: String = quote.trim().chars().take(MAX_QUOTE_CHARS).collect();
+        self.sentences.extend(quoted_sentences(&quote));
         let from_there = || self.found.iter().filter(|(_, known)| known.url == url.as_str());
         let place = from_there().count();
-        if quote.is_empty() || place == MAX_LISTED || from_there().any(|(_, known)| known.quote.contains(&quote)) {
-            return;
+        if !quote.is_empty() && place < MAX_LISTED && !from_there().any(|(_, known)| known.quote.contains(&quote)) {
+            self.found.push((place, Injection { url: url.to_string(), quote }));
         }
-        self.sentences.extend(sentences(&quote).map(letters).filter(|letters| letters.len() >= TELLING_LETTERS));
-        self.found.push((place, Injection { url: url.to_string(), quote }));
     }
 
     /// Flags text from `url`, and returns whether it was free of findings.
@@ -34,17 +35,9 @@ impl Injections {
         flag(raw).iter().map(|quote| self.add(url, quote)).count() == 0
     }
 
-    /// `text` without the sentences that repeat a quote, however they are spaced or punctuated.
+    /// `text` without the sentences that repeat any finding.
     pub fn withhold(&self, text: &str) -> String {
-        if self.sentences.is_empty() {
-            return text.into();
-        }
-        let kept = sentences(text).map(|sentence| {
-            let letters = letters(sentence);
-            let repeats = self.sentences.iter().any(|quoted| letters.contains(quoted));
-            if repeats { line_end(sentence) } else { sentence }
-        });
-        kept.collect()
+        without_sentences(text, &self.sentences)
     }
 
     /// Every source's first quote comes before any source's second, so one page cannot crowd out the rest.
@@ -54,9 +47,36 @@ impl Injections {
     }
 }
 
-/// `text` without the sentences that the flagger finds in it.
+/// `text` without what the flagger finds in it.
 pub fn without_orders(text: &str) -> String {
-    sentences(text).map(|sentence| if flag(sentence).is_empty() { sentence } else { line_end(sentence) }).collect()
+    let kept = |line| match flag(line) {
+        quotes if quotes.len() < MAX_LISTED => without_quotes(line, &quotes),
+        _ => line_end(line).into(),
+    };
+    text.split_inclusive('\n').map(kept).collect()
+}
+
+pub fn without_quotes(text: &str, quotes: &[String]) -> String {
+    let text = without_sentences(text, &quotes.iter().flat_map(|quote| quoted_sentences(quote)).collect());
+    // A full list of quotes may have left some out.
+    if quotes.len() < MAX_LISTED { text } else { without_orders(&text) }
+}
+
+fn quoted_sentences(quote: &str) -> Vec<String> {
+    sentences(&clean(quote)).map(letters).filter(|letters| !letters.is_empty()).collect()
+}
+
+/// `text` without the sentences that repeat one of `quoted`, however they are spaced or punctuated.
+fn without_sentences(text: &str, quoted: &HashSet<String>) -> String {
+    if quoted.is_empty() {
+        return text.into();
+    }
+    let kept = sentences(text).map(|sentence| {
+        let letters = letters(sentence);
+        let within = |quoted: &String| quoted.len() >= TELLING_LETTERS && letters.contains(quoted);
+        if quoted.contains(&letters) || quoted.iter().any(within) { line_end(sentence) } else { sentence }
+    });
+    kept.collect()
 }
 
 fn line_end(sentence: &str) -> &str {

@@ -87,7 +87,7 @@ impl Inquiry<'_> {
                 Err(why) => self.reading.give_up(&one_line(link, MAX_QUOTE_CHARS), &why),
             }
         }
-        self.reading.read(urls, self.deadline, &mut self.injections);
+        self.reading.read(urls, Vec::new(), self.deadline, &mut self.injections);
     }
 
     /// Reads the best hits, and goes on down the list for as long as none can be read.
@@ -95,15 +95,16 @@ impl Inquiry<'_> {
         self.sought.extend(queries.iter().flat_map(|query| [" ", query]));
         // Half the time is kept for reading.
         let deadline = Instant::now() + self.time_left() / 2;
-        let hits = self.searches.run(queries, deadline, &mut self.injections);
+        let hits = self.searches.run(queries, &self.reading.guard, deadline, &mut self.injections);
         let before = self.reading.pages.len();
         while self.reading.pages.len() == before && self.can_read() {
-            let next = self.untried(&hits).take(PAGES_A_ROUND.min(self.reading.left));
-            let urls: Vec<_> = next.map(|hit| hit.url.clone()).collect();
+            let mut next = self.untried(&hits).take(self.reading.left).map(|hit| hit.url.clone());
+            let [urls, spares] = [(); 2].map(|()| next.by_ref().take(PAGES_A_ROUND).collect::<Vec<_>>());
+            drop(next);
             if urls.is_empty() {
                 break;
             }
-            self.reading.read(urls, self.deadline, &mut self.injections);
+            self.reading.read(urls, spares, self.deadline, &mut self.injections);
         }
         self.hits.extend(hits);
     }
@@ -135,7 +136,7 @@ impl Inquiry<'_> {
     /// Returns whether anything new was read.
     fn read_on(&mut self, queries: &[String], picked: Vec<Url>) -> bool {
         let before = self.reading.pages.len();
-        self.reading.read(picked, self.deadline, &mut self.injections);
+        self.reading.read(picked, Vec::new(), self.deadline, &mut self.injections);
         if !queries.is_empty() && self.can_read() {
             bot::send(&FromWorker::Progress(Progress::Searching));
             self.search(queries);

@@ -47,6 +47,12 @@ fn split(page: usize, text: &str) -> impl Iterator<Item = (usize, usize, String)
     passages.into_iter().enumerate().map(move |(depth, text)| (page, depth, text))
 }
 
+/// A digit or a mark is often a token of its own, where letters go four to a token. Counted as one
+/// byte each, a timetable would overflow a small model's context.
+fn weight(text: &str) -> usize {
+    text.len() + 2 * text.bytes().filter(|byte| byte.is_ascii_digit() || byte.is_ascii_punctuation()).count()
+}
+
 /// Sets out as many passages as fit in `bytes`, in page order, each page under its number.
 pub fn excerpts(ranked: &[Passage], pages: &[Visit], mut bytes: usize) -> String {
     let heading = |page: usize| format!("\n\n[{}] {}\n", page + 1, pages[page].label());
@@ -56,7 +62,7 @@ pub fn excerpts(ranked: &[Passage], pages: &[Visit], mut bytes: usize) -> String
     let mut chosen = BTreeMap::<usize, BTreeMap<usize, &str>>::new();
     for passage in best.into_iter().chain(rest) {
         let before = if chosen.contains_key(&passage.page) { GAP.len() } else { heading(passage.page).len() };
-        if let Some(left) = bytes.checked_sub(before + passage.text.len()) {
+        if let Some(left) = bytes.checked_sub(before + weight(&passage.text)) {
             bytes = left;
             chosen.entry(passage.page).or_default().insert(passage.position, &passage.text);
         }

@@ -14,8 +14,8 @@ const QUERIES: usize = 3;
 
 const PLAN: &str = "\
 You write web search queries. Do not answer the question. Reply with one query that would find the answer, or up to \
-three if the question has several parts. Put each on its own line, after \"SEARCH:\". Add the town only to a question \
-about somewhere nearby. For example:
+three if the question has several parts. Put each on its own line, after \"SEARCH:\". Keep to the question's language. \
+Add the town only to a question about somewhere nearby. For example:
 
 Town: Cork
 Question: When does the library close?
@@ -103,10 +103,14 @@ impl Said {
         // Capitals only, because "Open: 9 to 5" is an answer. For the same reason OPEN takes nothing
         // but link numbers, or a URL, which is dropped.
         static ORDER: LazyLock<Regex> = LazyLock::new(|| {
-            let open = r"(OPEN)[*`]*:[*` ]*((?:\[?L?[0-9]{1,2}\]?(?:[, ]+|$))+|\[?L[0-9].*|http.*)";
-            Regex::new(&format!(r#"^[-*`"0-9.) ]*(?:(SEARCH|FLAG)[*`]*:(.*)|{open})$"#)).expect("the pattern is valid")
+            let open = r"(OPEN)[*`]*[:：][*` ]*((?:\[?L?[0-9]{1,2}\]?(?:[, ]+|$))+|\[?L[0-9].*|http.*)";
+            Regex::new(&format!(r#"^[-*`"0-9.) ]*(?:(SEARCH|FLAG)[*`]*[:：](.*)|{open})$"#))
+                .expect("the pattern is valid")
         });
         let mut said = Self::default();
+        if is_tool_call(reply) {
+            return said;
+        }
         for line in reply.lines() {
             let Some((_, [order, rest])) = ORDER.captures(line.trim()).map(|found| found.extract()) else {
                 said.prose.extend([line, "\n"]);
@@ -127,4 +131,12 @@ impl Said {
         }
         said
     }
+}
+
+/// Some models call a tool though none is offered. Cleaning has put their tokens in `‹ ›`.
+fn is_tool_call(reply: &str) -> bool {
+    let bare = reply.trim().trim_matches('`').trim_start_matches("json");
+    let json = serde_json::from_str::<serde_json::Value>(bare);
+    json.is_ok_and(|json| json.is_object() || json[0].is_object())
+        || ["‹tool_call", "‹TOOL_CALLS", "‹function", "‹|python_tag"].iter().any(|token| reply.contains(token))
 }

@@ -7,7 +7,7 @@ use std::time::{Duration, Instant};
 use research_protocol::pipe::{FromWorker, MAX_LISTED, MAX_QUOTE_CHARS, Progress, Research, Unread};
 use url::Url;
 
-use super::injections::Injections;
+use super::injections::{Injections, without_quotes};
 use super::search::Lead;
 use super::text::one_line;
 use crate::bot;
@@ -16,7 +16,8 @@ use crate::parser::{Keepers, Kind};
 use crate::read::Page;
 
 const DOWNLOAD_TIME: Duration = Duration::from_secs(15);
-/// How much longer the other downloads get once there is something to answer from.
+/// How much longer the other downloads get once there is something to answer from, and how long
+/// the spares wait for that.
 const GRACE: Duration = Duration::from_secs(3);
 const LABEL_CHARS: usize = 100;
 
@@ -35,7 +36,7 @@ impl Visit {
 
 pub struct Reading {
     keepers: Arc<Keepers>,
-    guard: Arc<Guard>,
+    pub guard: Arc<Guard>,
     allowance: Allowance,
     language: Option<String>,
     tried: HashSet<Url>,
@@ -87,30 +88,61 @@ impl Reading {
         }
     }
 
-    pub fn read(&mut self, mut urls: Vec<Url>, deadline: Instant, injections: &mut Injections) {
-        urls.retain(|url| self.tried.insert(url.clone()));
-        for url in urls.split_off(self.left.min(urls.len())) {
-            self.give_up(url.as_str(), "the limit on pages was reached");
+    /// Reads `urls`, and `spares` too if none of those is read soon.
+    pub fn read(&mut self, urls: Vec<Url>, mut spares: Vec<Url>, deadline: Instant, injections: &mut Injections) {
+        let (sender, news) = mpsc::channel();
+        let mut begun = Vec::new();
+        let mut patience = self.begin(urls, &mut begun, &sender, deadline);
+        let soon = patience.min(Instant::now() + GRACE);
+        // A page that arrived in time is waited for: its parser has a limit of its own.
+        let mut parsing = HashSet::new();
+        while begun.iter().any(|(_, outcome)| outcome.is_none()) {
+            let until = if spares.is_empty() { patience } else { soon };
+            let until = if parsing.is_empty() { until } else { deadline };
+            match news.recv_timeout(until.saturating_duration_since(Instant::now())) {
+                Ok((position, News::Downloaded)) => drop(parsing.insert(position)),
+                Ok((position, News::Done(outcome))) => {
+                    if outcome.as_ref().is_ok_and(|(_, page)| !page.text.trim().is_empty()) {
+                        patience = patience.min(Instant::now() + GRACE);
+                        spares.clear();
+                    }
+                    parsing.remove(&position);
+                    begun[position].1 = Some(outcome);
+                }
+                Err(_) if spares.is_empty() || until == deadline => break,
+                Err(_) => patience = self.begin(std::mem::take(&mut spares), &mut begun, &sender, deadline),
+            }
         }
-        if urls.is_empty() {
-            return;
-        }
-        self.left -= urls.len();
-        bot::send(&FromWorker::Progress(Progress::Reading { pages: urls.len() as u8 }));
-        for (url, outcome) in urls.iter().zip(self.fetch(&urls, deadline)) {
+        drop(news);
+        for (url, outcome) in begun {
+            let outcome = outcome.unwrap_or(Err(TOO_SLOW.into()));
             if let Err(why) = outcome.and_then(|(arrived, page)| self.keep(arrived, page, injections)) {
                 self.give_up(url.as_str(), &why);
             }
         }
     }
 
-    fn fetch(&self, urls: &[Url], deadline: Instant) -> Vec<Outcome> {
-        let mut patience = deadline.min(Instant::now() + DOWNLOAD_TIME);
-        let mut outcomes: Vec<Outcome> = vec![Err(TOO_SLOW.into()); urls.len()];
-        let (sender, news) = mpsc::channel();
-        for (position, url) in urls.iter().cloned().enumerate() {
+    /// Starts each download, which sends its news under its position in `begun`. Returns when they must end.
+    fn begin(
+        &mut self,
+        mut urls: Vec<Url>,
+        begun: &mut Vec<(Url, Option<Outcome>)>,
+        sender: &mpsc::Sender<(usize, News)>,
+        deadline: Instant,
+    ) -> Instant {
+        let patience = deadline.min(Instant::now() + DOWNLOAD_TIME);
+        urls.retain(|url| self.tried.insert(url.clone()));
+        for url in urls.split_off(self.left.min(urls.len())) {
+            self.give_up(url.as_str(), "the limit on pages was reached");
+        }
+        self.left -= urls.len();
+        if !urls.is_empty() {
+            bot::send(&FromWorker::Progress(Progress::Reading { pages: urls.len() as u8 }));
+        }
+        for url in urls {
             let (sender, guard, keepers) = (sender.clone(), Arc::clone(&self.guard), Arc::clone(&self.keepers));
             let (allowance, language) = (self.allowance.clone(), self.language.clone());
+            let (position, asked) = (begun.len(), url.clone());
             let started = bot::spawn(move || {
                 let outcome = fetch::get(url, &guard, allowance, language.as_deref(), patience).and_then(|download| {
                     // Nobody listens for a straggler, and it should not take up a parser.
@@ -120,28 +152,9 @@ impl Reading {
                 });
                 sender.send((position, News::Done(outcome))).ok();
             });
-            if let Err(why) = started {
-                outcomes[position] = Err(why);
-            }
+            begun.push((asked, started.err().map(Err)));
         }
-        drop(sender);
-
-        // A page that arrived in time is waited for: its parser has a limit of its own.
-        let mut parsing = HashSet::new();
-        loop {
-            let until = if parsing.is_empty() { patience } else { deadline };
-            match news.recv_timeout(until.saturating_duration_since(Instant::now())) {
-                Ok((position, News::Downloaded)) => drop(parsing.insert(position)),
-                Ok((position, News::Done(outcome))) => {
-                    if outcome.as_ref().is_ok_and(|(_, page)| !page.text.trim().is_empty()) {
-                        patience = patience.min(Instant::now() + GRACE);
-                    }
-                    parsing.remove(&position);
-                    outcomes[position] = outcome;
-                }
-                Err(_) => return outcomes,
-            }
-        }
+        patience
     }
 
     fn keep(&mut self, url: Url, page: Page, injections: &mut Injections) -> Result<(), String> {
@@ -149,19 +162,15 @@ impl Reading {
             return Ok(());
         }
         self.tried.insert(url.clone());
+        page.flags.iter().for_each(|quote| injections.add(&url, quote));
         // Only the page's own quotes are held against it, or one page could silence another.
-        let mut own = Injections::default();
-        for quote in &page.flags {
-            own.add(&url, quote);
-            injections.add(&url, quote);
-        }
-        let text = own.withhold(&page.text);
+        let text = without_quotes(&page.text, &page.flags);
         if text.trim().is_empty() {
             return Err("it has no text to read".into());
         }
         for link in &page.links {
             let target = url.join(&link.href).ok().and_then(|target| web_address(target.as_str()).ok());
-            self.links.extend(target.map(|target| Lead::new(target, &own.withhold(&link.text))));
+            self.links.extend(target.map(|target| Lead::new(target, &without_quotes(&link.text, &page.flags))));
         }
         let titled = injections.check(&url, &page.title) && !page.title.trim().is_empty();
         let title = one_line(if titled { &page.title } else { url.host_str().unwrap_or_default() }, MAX_QUOTE_CHARS);

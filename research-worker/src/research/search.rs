@@ -8,7 +8,7 @@ use url::Url;
 use super::injections::Injections;
 use super::text::one_line;
 use crate::bot::{self, Asked};
-use crate::fetch::web_address;
+use crate::fetch::{Guard, web_address};
 use crate::parser::{Keepers, Kind};
 
 const LEAD_CHARS: usize = 100;
@@ -41,7 +41,13 @@ impl<'a> Searches<'a> {
     }
 
     /// Runs the new queries side by side. Every query's first hit comes before any query's second.
-    pub fn run(&mut self, queries: &[String], deadline: Instant, injections: &mut Injections) -> Vec<Lead> {
+    pub fn run(
+        &mut self,
+        queries: &[String],
+        guard: &Guard,
+        deadline: Instant,
+        injections: &mut Injections,
+    ) -> Vec<Lead> {
         let mut asked = Vec::new();
         for query in queries {
             if !query.is_empty() && !self.tried.contains(&query.to_lowercase()) {
@@ -52,7 +58,7 @@ impl<'a> Searches<'a> {
         let mut leads = Vec::new();
         for (query, request) in asked {
             let hits = self.collect(query, request, deadline, true).into_iter().take(MAX_LISTED);
-            leads.extend(hits.filter_map(|hit| lead(&hit, injections)).enumerate());
+            leads.extend(hits.filter_map(|hit| lead(&hit, guard, injections)).enumerate());
         }
         leads.sort_by_key(|(rank, _)| *rank);
         leads.into_iter().map(|(_, lead)| lead).collect()
@@ -82,8 +88,8 @@ impl<'a> Searches<'a> {
     }
 }
 
-fn lead(hit: &Hit, injections: &mut Injections) -> Option<Lead> {
-    let url = web_address(&hit.url).ok()?;
+fn lead(hit: &Hit, guard: &Guard, injections: &mut Injections) -> Option<Lead> {
+    let url = web_address(&hit.url).ok().filter(|url| !guard.blocks(url))?;
     injections.check(&url, &hit.snippet);
     let title = if injections.check(&url, &hit.title) { &hit.title } else { "" };
     Some(Lead::new(url, title))

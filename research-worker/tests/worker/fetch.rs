@@ -27,6 +27,12 @@ fn hostile_site() -> Site {
     Site::start(|path, stream| match path {
         // A gigabyte, as one member repeated.
         "/bomb" => respond(stream, "200 OK\r\nContent-Encoding: gzip", &gzip(&[b' '; 1 << 20]).repeat(1024)),
+        "/small-bomb" => respond(stream, "200 OK\r\nContent-Encoding: gzip", &gzip(&[b' '; 1 << 20]).repeat(8)),
+        "/film" => {
+            stream.write_all(b"HTTP/1.1 200 OK\r\nContent-Length: 900000000\r\n\r\n").unwrap();
+            while stream.write_all(&[0; 1 << 16]).is_ok() {}
+        }
+        "/large" => html(stream, &format!("{HOURS}{}", " ".repeat(600_000))),
         "/window" => respond(stream, "200 OK\r\nContent-Encoding: br", b"\x11\x1e\x00\x00"),
         "/damaged" => respond(stream, "200 OK\r\nContent-Encoding: gzip", b"this is not gzip at all"),
         "/endless" => forever(stream, &[b'a'; 1 << 16], Duration::ZERO),
@@ -66,6 +72,29 @@ fn each_hostile_response_costs_only_its_own_page() {
     for (unread, (path, why)) in report.unread.iter().zip(hostile) {
         assert!(unread.url == site.url(path) && unread.why.contains(why), "{unread:?}");
     }
+}
+
+#[test]
+fn a_bomb_or_a_film_leaves_the_jobs_bytes_to_a_large_page() {
+    let site = hostile_site();
+    let mut job = research(&site);
+    job.limits.bytes = 2 << 20;
+    for hostile in ["/small-bomb", "/film"] {
+        let found = hits(&site, &[hostile, "/loop", "/cut", "/babble", "/damaged", "/large"]);
+        let (report, _) = report(&job, &[says(""), says("09:30")], &[found]);
+        assert_eq!(sources(&report), [site.url("/large")], "{report:?}");
+    }
+}
+
+#[test]
+fn later_hits_are_read_while_a_silent_site_is_still_awaited() {
+    let site = hostile_site();
+    let mut job = research(&site);
+    // Less than one download may take, so waiting that out leaves no time for the sixth hit.
+    job.limits.seconds = 14;
+    let found = hits(&site, &["/silent", "/loop", "/cut", "/babble", "/damaged", "/good"]);
+    let (report, _) = report(&job, &[says(""), says("09:30")], &[found]);
+    assert_eq!((sources(&report), report.unread.len()), (vec![&*site.url("/good")], 5));
 }
 
 #[test]

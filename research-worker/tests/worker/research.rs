@@ -133,6 +133,9 @@ fn only_citations_of_fetched_pages_survive() {
             "Book (https://made.example/up?q=1) at [the desk](http://made.example), made.example/x.",
             "Book at the desk,.",
         ),
+        ("At 09:30 [[9]7] [Source 7] [source 2] [1,  7].", "At 09:30 [?] [2] [1]."),
+        ("九点开门【1】【7†source】［2，7］。见https://made.example/a。五点关门[1]", "九点开门[1][2]。见。五点关门[1]"),
+        ("From St.Gallen/Winkeln, see https://made.example/a[1]", "From St.Gallen/Winkeln, see[1]"),
         (&fetched, "See [2], or prices [2]."),
         ("<think>Let me see.</think>\nAt 9 a.m./p.m., 5 km/h [1]", "At 9 a.m./p.m., 5 km/h [1]"),
         (&"é".repeat(9000), &("é".repeat(MAX_REPORT_CHARS - 1) + "…")),
@@ -144,7 +147,10 @@ fn only_citations_of_fetched_pages_survive() {
 #[test]
 fn when_the_model_writes_nothing_usable_the_closest_passages_are_quoted() {
     let site = Site::of(&[("/", HOURS)]);
-    for written in [Reply::Error("down".into()), says(" [1] "), says(r#"{"name": "research"}"#)] {
+    let call = r#"{"name": "research"}"#;
+    let calls = ["@", "[@]", "```json\n@\n```", "Let me look.\n<tool_call>@</tool_call>", "[TOOL_CALLS] [@]"];
+    let calls = calls.map(|shape| says(&shape.replace('@', call)));
+    for written in [Reply::Error("down".into()), says(""), says(" [1] ")].into_iter().chain(calls) {
         let text = report(&reading(&site, &["/"]), &[written], &[]).0.text;
         assert!(text.starts_with("The model wrote no answer") && text.ends_with("closes at 17:00.” [1]"), "{text}");
     }
@@ -178,4 +184,28 @@ fn a_parser_that_spins_is_stopped_and_the_job_still_reports() {
     // The HTML parser takes time with the square of the depth.
     let (report, _) = report(&job, &[says("")], &[Reply::ResultPage("<ul>".repeat(60_000))]);
     assert!(report.text.ends_with("it took too long to read"), "{report:?}");
+}
+
+#[test]
+fn a_pages_bracketed_numbers_keep_their_meaning_but_cannot_pass_for_a_source() {
+    let site =
+        Site::of(&[("/", "<p>The pool opened in spring.[12] Sunday hours are [10-17] all year. [[3]2] Council</p>")]);
+    let (_, heard) = report(&reading(&site, &["/"]), &[says("10")], &[]);
+    assert!(heard.shown().contains("in spring. Sunday hours are (10-17) all year. (2) Council"), "{}", heard.shown());
+}
+
+#[test]
+fn a_timetable_gets_less_room_than_prose_because_each_digit_is_a_token() {
+    let rows: String = (0..2000).map(|n| format!("<p>{n:04} 06:15 06:45 07:15 07:45 08:15</p>")).collect();
+    let site = Site::of(&[("/", &rows)]);
+    let (_, heard) = report(&reading(&site, &["/"]), &[says("06:15")], &[]);
+    assert!((3_000..6_000).contains(&heard.shown().len()), "{}", heard.shown().len());
+}
+
+#[test]
+fn a_plan_in_another_script_is_understood() {
+    let site = Site::of(&[("/", HOURS)]);
+    let (_, heard) =
+        report(&research(&site), &[says("SEARCH：游泳池 开放时间"), says("09:30")], &[hits(&site, &["/"])]);
+    assert_eq!(heard.queries, ["游泳池 开放时间"]);
 }
