@@ -58,6 +58,8 @@ pub fn without_orders(text: &str) -> String {
 
 pub fn without_quotes(text: &str, quotes: &[String]) -> String {
     let text = without_sentences(text, &quotes.iter().flat_map(|quote| quoted_sentences(quote)).collect());
+    // A short quote may stand inside a longer sentence.
+    let text = quotes.iter().fold(text, |text, quote| text.replace(clean(quote).trim(), ""));
     // A full list of quotes may have left some out.
     if quotes.len() < MAX_LISTED { text } else { without_orders(&text) }
 }

@@ -30,6 +30,6 @@ pub fn sentences(text: &str) -> impl Iterator<Item = &str> {
     let mut previous = ' ';
     text.split_inclusive(move |character| {
         let stop = matches!(std::mem::replace(&mut previous, character), '.' | '!' | '?' | '؟' | '।');
-        matches!(character, '\n' | '。' | '！' | '？') || (stop && character == ' ')
+        matches!(character, '\n' | '。' | '！' | '？') || (stop && character.is_whitespace())
     })
 }
