@@ -195,6 +195,8 @@ impl<'a> Series<'a> {
     ) -> (Vec<Instance<'_>>, bool) {
         let mut found: Vec<Instance> = self.fixed().filter(&wanted).collect();
         let mut cut_off = false;
+        // A daily event that lasts for years overlaps any window thousands of times.
+        let most = found.len() + MAX_A_DAY * (1 + (to.as_second() - from.as_second()).max(0) / DAY) as usize;
         let (before, after) = self.reach();
         let slack = if self.frame.is_date() || !self.ranges.is_empty() { DAY } else { 2 * 3600 };
         let clock = |at, seconds| wall_plus(self.frame.zone.to_datetime(at), seconds);
@@ -203,7 +205,7 @@ impl<'a> Series<'a> {
             let (mut day, mut that_day) = (Date::MIN, 0);
             for (step, wall) in times.by_ref().enumerate() {
                 (day, that_day) = (wall.date(), if wall.date() == day { that_day } else { 0 });
-                if that_day == MAX_A_DAY || step == MAX_STEPS {
+                if that_day == MAX_A_DAY || step == MAX_STEPS || found.len() == most {
                     cut_off = true;
                     break;
                 }

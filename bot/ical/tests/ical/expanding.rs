@@ -145,6 +145,13 @@ fn runaway_rules_are_cut_off_and_named() {
 }
 
 #[test]
+fn a_series_that_overlaps_itself_without_end_is_cut_off() {
+    let found = objects(&calendar("", &["DTSTART:19000101|DTEND:20270101|RRULE:FREQ=DAILY"]));
+    let agenda = expand(&found, &window("UTC", "2027-03-01", "2027-03-02"));
+    assert_eq!((agenda.occurrences.len(), agenda.problems.len()), (600, 1));
+}
+
+#[test]
 fn an_occurrence_carries_its_details() {
     let details = "LOCATION:Pool\\, east|TRANSP:TRANSPARENT|ORGANIZER;CN=\"Lee: coach\":MAILTO:lee@example.org|\
                    ATTENDEE;PARTSTAT=declined;EMAIL=b@example.org:/1/principal|BEGIN:VALARM|TRIGGER;RELATED=END:-PT90M|END:VALARM";
