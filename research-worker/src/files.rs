@@ -36,8 +36,9 @@ pub fn run(paths: &[OsString]) -> Result<ExitCode, Box<dyn std::error::Error>> {
 
     let mut parser = Parser::default();
     let mut out = io::stdout().lock();
-    for file in files {
-        let page = file.and_then(contents).and_then(|bytes| parser.parse(&Kind::File, &bytes));
+    for (file, path) in files.into_iter().zip(paths) {
+        let kind = Kind::File { name: path.to_string_lossy().into_owned() };
+        let page = file.and_then(contents).and_then(|bytes| parser.parse(&kind, &bytes));
         let line = match page {
             Ok(Page { title, text, flags, .. }) => Line { title, text, flags, error: None },
             Err(why) => Line { error: Some(why), ..Line::default() },

@@ -1,27 +1,29 @@
-//! `research-worker job`: locks, reads one job from the bot, and does it.
+//! `research-worker job` and `upload`: each locks, reads one job from the bot, and does it.
 
+use std::error::Error;
+use std::io::{self, Read};
 use std::process::ExitCode;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
-use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
-use encoding_rs::Encoding;
-use research_protocol::pipe::{FromWorker, Job, MAX_LINE, MAX_QUOTE_CHARS};
+use research_protocol::pipe::{FromWorker, Job, MAX_LINE, MAX_QUOTE_CHARS, MAX_UPLOAD, MAX_UPLOAD_TEXT, Upload};
 
-use crate::fetch::{self, Allowance, Download, Guard};
+use crate::fetch::{self, Allowance, Guard};
 use crate::lock::{self, Role};
 use crate::parser::Keepers;
-use crate::research::text::one_line;
-use crate::{bot, research};
+use crate::research::text::{one_line, start};
+use crate::{bot, read, research, upload};
 
 const FILE_TIME: Duration = Duration::from_secs(30);
+/// Processor time for an upload: the largest sheet, on a small board.
+const UPLOAD_TIME: Duration = Duration::from_secs(20);
 /// Leaves room within the memory limit for the text that the bytes become.
 const MAX_FILE: usize = 32 << 20;
 /// JSON writes a byte as at most six.
 const CHUNK: usize = MAX_LINE / 8;
 
-pub fn run() -> ExitCode {
-    match work() {
+pub fn finish(outcome: Result<FromWorker, Box<dyn Error>>) -> ExitCode {
+    match outcome {
         Ok(last) => {
             bot::send(&last);
             ExitCode::SUCCESS
@@ -33,7 +35,7 @@ pub fn run() -> ExitCode {
     }
 }
 
-fn work() -> Result<FromWorker, Box<dyn std::error::Error>> {
+pub fn work() -> Result<FromWorker, Box<dyn Error>> {
     lock::apply(Role::Job, &[])?;
     match bot::receive().map_err(|why| format!("the job was not understood: {why}"))? {
         Job::Research(job) => {
@@ -48,27 +50,35 @@ fn work() -> Result<FromWorker, Box<dyn std::error::Error>> {
             become_fetcher()?;
             let (guard, allowance) = (Guard::new(&allow, &[]), Allowance::fixed(max_bytes.min(MAX_FILE)));
             let file = fetch::get(fetch::web_address(&url)?, &guard, allowance, None, Instant::now() + FILE_TIME)?;
-            send_text(&file);
+            send_text(&read::decode(&file.bytes, &file.content_type.unwrap_or_default().to_ascii_lowercase(), ""));
             Ok(FromWorker::Fetched)
         }
     }
 }
 
-fn become_fetcher() -> Result<(), Box<dyn std::error::Error>> {
+/// One process is enough here: if the file kills it, there is no other work to lose.
+pub fn parse_upload() -> Result<FromWorker, Box<dyn Error>> {
+    lock::apply(Role::Parser, &[])?;
+    lock::end_after_computing(UPLOAD_TIME)?;
+    let Upload { name, size, cells } = bot::receive().map_err(|why| format!("the job was not understood: {why}"))?;
+    let mut bytes = vec![0; size.min(MAX_UPLOAD)];
+    io::stdin().read_exact(&mut bytes)?;
+    if cells {
+        send_text(&upload::cells(&bytes)?);
+        return Ok(FromWorker::Read { flags: Vec::new(), is_table: true });
+    }
+    let (page, is_table) = upload::read(&name, &bytes)?;
+    send_text(start(&page.text, MAX_UPLOAD_TEXT));
+    Ok(FromWorker::Read { flags: page.flags, is_table })
+}
+
+fn become_fetcher() -> Result<(), Box<dyn Error>> {
     lock::narrow(Role::Fetcher)?;
     Ok(bot::listen()?)
 }
 
-fn send_text(file: &Download) {
-    let label = file.content_type.as_deref().and_then(|kind| kind.split_once("charset=")?.1.split(';').next());
-    let declared = label.and_then(|label| Encoding::for_label(label.trim_matches('"').as_bytes()));
-    let encoding = declared.unwrap_or_else(|| {
-        let mut detector = EncodingDetector::new(Iso2022JpDetection::Deny);
-        detector.feed(&file.bytes, true);
-        detector.guess(None, Utf8Detection::Allow)
-    });
-    let (text, ..) = encoding.decode(&file.bytes);
-    for chunk in research::text::pieces(&text, CHUNK) {
+fn send_text(text: &str) {
+    for chunk in research::text::pieces(text, CHUNK) {
         bot::send(&FromWorker::Chunk(chunk.into()));
     }
 }

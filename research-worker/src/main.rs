@@ -9,6 +9,7 @@ mod parser;
 mod read;
 mod research;
 mod selftest;
+mod upload;
 
 use std::io::{self, Write};
 use std::process::ExitCode;
@@ -22,6 +23,7 @@ Commands:
   read FILE...  Print each file's title, text and flags as one JSON line
   selftest      Lock this process, try each forbidden act and print the result
   job           Do one job for the bot, in JSON lines on stdin and stdout
+  upload        Parse one file for the bot, likewise but with no network
 
 Options:
   -h, --help     Print this help
@@ -32,11 +34,12 @@ fn main() -> ExitCode {
     let words: Vec<_> = arguments.iter().map(|argument| argument.to_str().unwrap_or_default()).collect();
     let print = |text: &str| Ok(writeln!(io::stdout(), "{text}").map(|()| ExitCode::SUCCESS)?);
     let outcome = match words[..] {
-        ["-h" | "--help" | "help"] | ["read" | "selftest" | "job", "-h" | "--help"] => print(USAGE),
+        ["-h" | "--help" | "help"] | ["read" | "selftest" | "job" | "upload", "-h" | "--help"] => print(USAGE),
         ["-V" | "--version"] => print(concat!("research-worker ", env!("CARGO_PKG_VERSION"))),
         ["read", _, ..] => files::run(&arguments[1..]),
         ["selftest"] => selftest::run(),
-        ["job"] => Ok(job::run()),
+        ["job"] => Ok(job::finish(job::work())),
+        ["upload"] => Ok(job::finish(job::parse_upload())),
         _ => {
             eprintln!("{USAGE}");
             return ExitCode::from(2);

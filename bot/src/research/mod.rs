@@ -4,7 +4,7 @@ mod relay;
 mod report;
 mod search;
 mod tool;
-mod worker;
+pub mod worker;
 
 use anyhow::{Result, ensure};
 use butler_core::conversation::Turn;

@@ -6,23 +6,26 @@ use std::time::Duration;
 use butler_core::{Kind, Text, shorten};
 use futures_util::StreamExt;
 use futures_util::stream::FuturesUnordered;
-use research_protocol::pipe::{Answer, FromWorker, Job, MAX_LINE, MAX_QUOTE_CHARS, Reply};
+use research_protocol::pipe::{Answer, FromWorker, Job, MAX_LINE, MAX_QUOTE_CHARS, Reply, Upload};
 use serde::Serialize;
 use tokio::io::{AsyncBufReadExt, AsyncReadExt, AsyncWriteExt, BufReader};
-use tokio::process::{ChildStdin, ChildStdout, Command};
+use tokio::process::{Child, ChildStdin, ChildStdout, Command};
 use tokio::sync::Semaphore;
 use tokio::time::{Instant, sleep, timeout};
 
 use super::relay::Relay;
 
 pub const OUT_OF_TURN: &str = "the worker broke the rules of its pipe, and was stopped";
-const CRASHED: &str = "the worker crashed";
+pub const CRASHED: &str = "the worker crashed";
 const HUNG: &str = "the worker hung, and was stopped";
 const FLOODED: &str = "the worker sent too much, and was stopped";
 const MOST_LINES: usize = 1_000;
+const UPLOAD_TIME: Duration = Duration::from_secs(60);
 
 /// Bounds the memory that research can take, however many chats ask at once.
 static WORKERS: Semaphore = Semaphore::const_new(3);
+/// Uploads have a place of their own, so that they never wait for research.
+static PARSER: Semaphore = Semaphore::const_new(1);
 
 /// Runs `job` until `hear` makes a result of one of the worker's messages, or says in one line why
 /// not. The worker is killed when this returns or is dropped.
@@ -33,13 +36,8 @@ pub async fn run<T>(
     mut hear: impl FnMut(FromWorker) -> Result<Option<T>, String>,
 ) -> Result<T, String> {
     let _place = WORKERS.acquire().await;
-    let program = std::env::current_exe().unwrap_or_default().with_file_name("research-worker");
-    let mut command = Command::new(program);
-    command.arg("job").env_clear().current_dir("/").stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::null());
-    let unstarted = |error| format!("research-worker, which must be beside the butler program, did not start: {error}");
-    let mut child = command.kill_on_drop(true).spawn().map_err(unstarted)?;
-    let (mut input, output) = child.stdin.take().zip(child.stdout.take()).ok_or(CRASHED)?;
-    let (mut output, mut line, mut lines) = (BufReader::new(output), Vec::new(), 0);
+    let (_child, mut input, mut output) = start("job")?;
+    let (mut line, mut lines) = (Vec::new(), 0);
     let mut requests = FuturesUnordered::new();
     // Only time in which the worker is not waiting for us counts against it.
     let mut time_left = Duration::from_secs(seconds + seconds / 3 + 1);
@@ -49,7 +47,7 @@ pub async fn run<T>(
         tokio::select! {
             message = next(&mut output, &mut line) => match message? {
                 _ if lines == MOST_LINES => return Err(FLOODED.into()),
-                FromWorker::Failed(why) => return Err(Text::line(Kind::Outside, &shorten(&why, MAX_QUOTE_CHARS)).as_str().into()),
+                FromWorker::Failed(why) => return Err(reason(&why)),
                 FromWorker::Ask { id, request } => {
                     lines += 1;
                     requests.push(async move { Answer { id, reply: relay.answer(request).await } });
@@ -71,6 +69,43 @@ pub async fn run<T>(
             time_left = time_left.saturating_sub(began.elapsed());
         }
     }
+}
+
+/// Has a worker with no network parse `bytes`, and gives its text, of at most `most` bytes, with the
+/// message that ended it.
+pub async fn parse(upload: &Upload, bytes: Vec<u8>, most: usize) -> Result<(String, FromWorker), String> {
+    let _place = PARSER.acquire().await;
+    let (_child, mut input, mut output) = start("upload")?;
+    let exchange = async {
+        tell(&mut input, upload, UPLOAD_TIME).await?;
+        // As in `tell`, the next read says why this failed.
+        input.write_all(&bytes).await.ok();
+        drop(bytes);
+        let (mut text, mut line) = (String::new(), Vec::new());
+        loop {
+            match next(&mut output, &mut line).await? {
+                FromWorker::Chunk(chunk) if text.len() + chunk.len() > most => return Err(FLOODED.into()),
+                FromWorker::Chunk(chunk) => text += &chunk,
+                FromWorker::Failed(why) => return Err(reason(&why)),
+                last => return Ok((text, last)),
+            }
+        }
+    };
+    timeout(UPLOAD_TIME, exchange).await.map_err(|_| HUNG)?
+}
+
+fn start(task: &str) -> Result<(Child, ChildStdin, BufReader<ChildStdout>), String> {
+    let program = std::env::current_exe().unwrap_or_default().with_file_name("research-worker");
+    let mut command = Command::new(program);
+    command.arg(task).env_clear().current_dir("/").stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::null());
+    let unstarted = |error| format!("research-worker, which must be beside the butler program, did not start: {error}");
+    let mut child = command.kill_on_drop(true).spawn().map_err(unstarted)?;
+    let (input, output) = child.stdin.take().zip(child.stdout.take()).ok_or(CRASHED)?;
+    Ok((child, input, BufReader::new(output)))
+}
+
+fn reason(why: &str) -> String {
+    Text::line(Kind::Outside, &shorten(why, MAX_QUOTE_CHARS)).as_str().into()
 }
 
 async fn tell(input: &mut ChildStdin, message: &impl Serialize, patience: Duration) -> Result<(), &'static str> {

@@ -3,6 +3,8 @@
 //! The bot starts `research-worker job` and writes a [`Job`]. The worker writes [`FromWorker`]
 //! lines, and the bot writes an [`Answer`] for each [`FromWorker::Ask`], in any order. The job ends
 //! with `Report`, `Fetched` or `Failed`.
+//!
+//! For a file that a member sent, it starts `research-worker upload` and writes an [`Upload`].
 
 use std::net::IpAddr;
 
@@ -18,6 +20,10 @@ pub const MAX_LISTED: usize = 20;
 pub const MAX_QUOTE_CHARS: usize = 400;
 /// The longest URL that is fetched or reported, in bytes.
 pub const MAX_URL: usize = 2_000;
+/// The largest upload, which is also the most that Telegram lets a bot download.
+pub const MAX_UPLOAD: usize = 20 << 20;
+/// The most of an upload's text that is sent back, in bytes.
+pub const MAX_UPLOAD_TEXT: usize = 128 << 10;
 /// The longest search query, in characters.
 pub const MAX_QUERY_CHARS: usize = 400;
 
@@ -31,6 +37,32 @@ pub enum Job {
         max_bytes: usize,
         allow: Vec<String>,
     },
+}
+
+/// A file to parse, whose `size` bytes follow this line. It is answered with `Chunk`s, then `Read`.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Upload {
+    pub name: String,
+    pub size: usize,
+    /// Asks for all of a spreadsheet's [`cells`], instead of the start of any file's text.
+    pub cells: bool,
+}
+
+/// A spreadsheet as one string, which is a tenth of the memory of a string for each cell. The marks
+/// are control characters, which cleaning removes from the cells themselves.
+pub mod cells {
+    /// Begins a tab. Its first row is its name, which is empty for a text file.
+    pub const TAB: char = '\u{1C}';
+    /// Begins a cell that the file stores as a number, so that its point is a decimal point.
+    pub const NUMBER: char = '\u{1D}';
+    pub const NEXT_ROW: char = '\u{1E}';
+    pub const NEXT_CELL: char = '\u{1F}';
+
+    pub const MAX_BYTES: usize = 32 << 20;
+    pub const MAX_ROWS: usize = 250_000;
+    pub const MAX_COLUMNS: usize = 200;
+    pub const MAX_TABS: usize = 30;
 }
 
 /// Everything here is public: it may reach a search service or a web site.
@@ -83,6 +115,11 @@ pub enum FromWorker {
     Report(Report),
     Chunk(String),
     Fetched,
+    Read {
+        /// Verbatim quotes of text aimed at an assistant, hidden or not.
+        flags: Vec<String>,
+        is_table: bool,
+    },
     /// The lock could not be applied, or the job could not be done at all.
     Failed(String),
 }

@@ -16,6 +16,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::lock::{self, Child, Role};
 use crate::read::{Page, read};
+use crate::upload;
 
 pub use keepers::Keepers;
 
@@ -31,7 +32,7 @@ const CRASHED: &str = "it is too large or too tangled to read";
 #[derive(Serialize, Deserialize)]
 pub enum Kind {
     /// Gives a whole [`Page`], without its links.
-    File,
+    File { name: String },
     /// Gives as much of a [`Page`] as a job keeps.
     Page { content_type: Option<String> },
     /// DuckDuckGo's results, which give a list of hits.
@@ -82,7 +83,7 @@ fn serve(input: PipeReader, output: PipeWriter) {
     frame::serve(input, output, |kind, bytes| {
         lock::end_after_computing(TIME).map_err(|error| format!("the parser could not set its timer: {error}"))?;
         match kind {
-            Kind::File => frame::encode(&Page { links: Vec::new(), ..read(bytes, None)? }),
+            Kind::File { name } => frame::encode(&Page { links: Vec::new(), ..upload::read(name, bytes)?.0 }),
             Kind::Page { content_type } => frame::encode(&trimmed(read(bytes, content_type.as_deref())?)),
             Kind::ResultPage => frame::encode(&result_page::hits(&String::from_utf8_lossy(bytes))?),
         }

@@ -76,7 +76,7 @@ fn too_large() -> String {
     format!("it holds more than {} MB", MAX_BYTES >> 20)
 }
 
-fn decode(bytes: &[u8], content_type: &str, head: &str) -> String {
+pub fn decode(bytes: &[u8], content_type: &str, head: &str) -> String {
     let named = |text: &str| {
         let (_, rest) = text.split_once("charset=")?;
         Encoding::for_label_no_replacement(
@@ -122,7 +122,7 @@ fn is_html(text: &str, content_type: &str) -> bool {
         || tags.iter().any(|tag| if content_type.is_empty() { head.contains(tag) } else { head.starts_with(tag) })
 }
 
-fn read_plain(visible: &str, hidden: &str) -> Page {
+pub fn read_plain(visible: &str, hidden: &str) -> Page {
     let text = clean(visible).lines().map(str::trim_end).filter(|line| !line.is_empty()).collect::<Vec<_>>().join("\n");
     Page { text, flags: flag_all([hidden, visible]), ..Page::default() }
 }
@@ -145,7 +145,7 @@ fn read_html(source: &str) -> Result<Page, String> {
     })
 }
 
-fn flag_all<'a>(texts: impl IntoIterator<Item = &'a str>) -> Vec<String> {
+pub fn flag_all<'a>(texts: impl IntoIterator<Item = &'a str>) -> Vec<String> {
     let (mut read, mut quoted) = (HashSet::new(), HashSet::new());
     let quotes = texts.into_iter().filter(|text| read.insert(*text)).flat_map(flag);
     quotes.filter(|quote| quoted.insert(quote.clone())).take(MAX_LISTED).collect()

@@ -8,3 +8,4 @@ mod lock;
 mod read;
 mod research;
 mod site;
+mod uploads;
