@@ -19,3 +19,5 @@ month-9 = September
 month-10 = Oktober
 month-11 = November
 month-12 = Dezember
+when-near-day = { $weekday }, { $day }. { $month }
+when-repeating = { $next }, dann { $rule }

@@ -18,3 +18,5 @@ month-9 = September
 month-10 = October
 month-11 = November
 month-12 = December
+when-near-day = { $weekday } { $day } { $month }
+when-repeating = { $next }, then { $rule }

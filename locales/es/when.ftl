@@ -19,3 +19,5 @@ month-9 = septiembre
 month-10 = octubre
 month-11 = noviembre
 month-12 = diciembre
+when-near-day = { $weekday } { $day } de { $month }
+when-repeating = { $next }, y luego { $rule }

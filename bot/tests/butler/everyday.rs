@@ -31,7 +31,7 @@ fn a_task_is_added_changed_completed_and_removed() {
     );
     assert_eq!(read(&home, "task_list", json!({})), "There are none.");
     assert!(approve(&home, "task_change", json!({"task": "passport", "remove": true})).starts_with("Remove task"));
-    assert_eq!(read(&home, "task_list", json!({"done": true})), "There are none.");
+    assert!(read(&home, "task_list", json!({"done": true})).ends_with("#1 Renew passport, done by Ann"));
 }
 
 #[test]

@@ -5,6 +5,8 @@ use butler_core::{Effect, Permit, Problem, Reader, Rich, Text, say};
 use rusqlite::Row;
 use serde::{Deserialize, Serialize};
 
+use super::board::PAGE;
+use super::live::BOARD;
 use crate::record::{Edit, Record, folded};
 
 const COLUMNS: &str = "id, list, list_kind, text, kind, ticked";
@@ -26,6 +28,11 @@ pub fn list_key(name: &str) -> String {
 impl Item {
     pub fn on(db: &Reader, list: &str) -> Result<Vec<(i64, Self)>> {
         db.rows(&format!("SELECT {COLUMNS} FROM list_items WHERE list_key = ? ORDER BY id"), [list_key(list)], from_row)
+    }
+
+    pub fn page(db: &Reader, key: &str, skip: i64) -> Result<Vec<(i64, Self)>> {
+        let sql = format!("SELECT {COLUMNS} FROM list_items WHERE list_key = ? ORDER BY id LIMIT {PAGE} OFFSET ?");
+        db.rows(&sql, (key, skip), from_row)
     }
 
     /// Each list's name, with the number of items still open.
@@ -52,11 +59,16 @@ impl Record for Item {
         let twin = permit.value("SELECT id FROM list_items WHERE list_key = ? AND text_key = ?", (&keys.0, &keys.1))?;
         ensure!(twin.is_none() || twin == id, Problem(say!("list-has-it")));
         let sql = "INSERT OR REPLACE INTO list_items VALUES (?, ?, ?, ?, ?, ?, ?, ?)";
-        permit.insert(sql, (id, list.as_str(), list.kind(), text.as_str(), text.kind(), &keys.0, &keys.1, self.ticked))
+        let row = (id, list.as_str(), list.kind(), text.as_str(), text.kind(), &keys.0, &keys.1, self.ticked);
+        let id = permit.insert(sql, row)?;
+        BOARD.redraw(permit, &keys.0)?;
+        Ok(id)
     }
 
     fn delete(permit: &Permit, id: i64) -> Result<()> {
-        permit.execute("DELETE FROM list_items WHERE id = ?", [id]).map(drop)
+        let Some(item) = Self::load(permit, id)? else { return Ok(()) };
+        permit.execute("DELETE FROM list_items WHERE id = ?", [id])?;
+        BOARD.redraw(permit, &list_key(item.list.as_str()))
     }
 
     fn effect(edit: &Edit<Self>) -> Effect {

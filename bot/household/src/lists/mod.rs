@@ -1,10 +1,18 @@
 //! Lists, such as the shopping. A list exists for as long as it has items.
 
+pub(crate) mod board;
 mod item;
+mod live;
 mod tools;
 
 use butler_core::Feature;
 
 pub fn feature() -> Feature {
-    Feature { name: "lists", migrations: &[include_str!("schema.sql")], tools: tools::all(), ..Feature::default() }
+    Feature {
+        name: "lists",
+        migrations: &[include_str!("schema.sql"), board::SCHEMA],
+        tools: tools::all(),
+        commands: live::commands(),
+        presses: live::presses(),
+    }
 }

@@ -10,3 +10,4 @@ CREATE TABLE list_items (
     ticked INTEGER NOT NULL,
     UNIQUE (list_key, text_key)
 ) STRICT;
+CREATE INDEX list_items_in_order ON list_items (list_key, id, ticked);

@@ -43,10 +43,17 @@ struct Add {
 }
 
 fn add(ask: &Ask, Add { list, items }: Add) -> Result<Vec<Edit<Item>>> {
-    let present = Item::on(ask.db, &list)?;
+    let edits = additions(ask, &list, &items)?;
+    ensure!(!edits.is_empty(), Problem::new("There is nothing to add that is not on the list already."));
+    Ok(edits)
+}
+
+/// What it takes for each of `items` to be on `list` once, and open.
+pub fn additions(ask: &Ask, list: &str, items: &[String]) -> Result<Vec<Edit<Item>>> {
+    let present = Item::on(ask.db, list)?;
     let list = match present.first() {
         Some((_, item)) => item.list.clone(),
-        None => ask.line("list's name", &list, LONGEST_NAME)?,
+        None => ask.line("list's name", list, LONGEST_NAME)?,
     };
     let present: HashMap<_, _> =
         present.into_iter().map(|(id, item)| (folded(item.text.as_str()), (id, item))).collect();
@@ -60,7 +67,6 @@ fn add(ask: &Ask, Add { list, items }: Add) -> Result<Vec<Edit<Item>>> {
         };
         edits.extend(edit.filter(|_| seen.insert(key)));
     }
-    ensure!(!edits.is_empty(), Problem::new("There is nothing to add that is not on the list already."));
     Ok(edits)
 }
 

@@ -1,1 +1,3 @@
+//! Reminders.
 
+pub(crate) mod audience;

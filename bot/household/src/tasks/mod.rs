@@ -1,10 +1,21 @@
-//! Things to do, with a due date or without.
+//! Things to do, and chores that come round again and pass from one person to the next.
 
+mod deed;
+mod live;
 mod task;
 mod tools;
 
 use butler_core::Feature;
 
+pub use self::task::{Doer, Repeat, Task};
+use crate::lists::board;
+
 pub fn feature() -> Feature {
-    Feature { name: "tasks", migrations: &[include_str!("schema.sql")], tools: tools::all(), ..Feature::default() }
+    Feature {
+        name: "tasks",
+        migrations: &[include_str!("schema.sql"), board::SCHEMA],
+        tools: tools::all(),
+        commands: vec![live::command()],
+        presses: live::presses(),
+    }
 }

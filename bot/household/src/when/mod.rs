@@ -4,15 +4,21 @@ mod clock;
 mod day;
 mod period;
 mod phrase;
+mod repeating;
+mod series;
+mod timing;
 
 use anyhow::{Result, ensure};
 use butler_core::{Problem, Rich, say};
 use jiff::ZonedDateTime;
-use jiff::civil::{Date, Weekday};
+use jiff::civil::{Date, Time, Weekday};
 use serde::{Deserialize, Serialize};
 
 pub use self::period::{Period, period};
 use self::phrase::Phrase;
+pub use self::repeating::{Repeating, repeating, repeats};
+pub use self::series::{Series, Timing};
+pub use self::timing::{Offset, USUAL_TIME, time_of_day, timings};
 
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(untagged)]
@@ -53,6 +59,15 @@ pub fn show_day(date: Date) -> Rich {
         month = show_month(date.month()),
         year = date.year()
     )
+}
+
+/// Without the year, for a listing of what is near.
+pub fn show_near_day(date: Date) -> Rich {
+    say!("when-near-day", weekday = show_weekday(date.weekday()), day = date.day(), month = show_month(date.month()))
+}
+
+pub fn show_time(time: Time) -> Rich {
+    time.strftime("%H:%M").to_string().into()
 }
 
 pub fn show_weekday(weekday: Weekday) -> Rich {

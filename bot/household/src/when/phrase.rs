@@ -11,7 +11,7 @@ use super::{Moment, show_day};
 
 const FILLER: [&str; 14] =
     ["at", "on", "the", "of", "this", "coming", "by", "around", "about", "in", "for", "from", "o'clock", "oclock"];
-const LONGEST: usize = 200;
+pub(super) const LONGEST: usize = 200;
 
 #[derive(Default)]
 pub(super) struct Phrase {
@@ -90,6 +90,10 @@ impl Phrase {
             [word, rest @ ..] if FILLER.contains(word) => Ok(rest),
             _ => bail!(unreadable()),
         }
+    }
+
+    pub fn is_exact(&self) -> bool {
+        self.exact.is_some()
     }
 
     pub fn is_ambiguous(&self) -> bool {
