@@ -8,7 +8,7 @@ use research_protocol::flag;
 use scraper::Html;
 use serde_json::Value;
 
-use super::layout::{Layout, attribute, push_words};
+use super::layout::{Layout, Scripts, attribute, push_words};
 
 /// The properties that are taken, with their labels.
 const FACTS: [(&str, &str); 22] = [
@@ -155,7 +155,7 @@ fn plain(value: &str) -> String {
     let mut text = String::new();
     if value.contains(['<', '&']) {
         let markup = Html::parse_document(value);
-        let lines = super::layout::lay_out(&markup).map(|layout| layout.lines).unwrap_or_default();
+        let lines = super::layout::lay_out(&markup, Scripts::Doubted).map(|layout| layout.lines).unwrap_or_default();
         lines.iter().for_each(|line| push_words(&mut text, &format!(" {}", line.text)));
     } else {
         push_words(&mut text, value);

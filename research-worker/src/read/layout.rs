@@ -6,6 +6,7 @@ use scraper::{ElementRef, Html, Node};
 
 use super::Link;
 use super::css::{Sheet, applies, without_comments};
+use super::curtain::Curtains;
 use super::pen::{Inside, Pen};
 
 #[derive(Default)]
@@ -34,12 +35,19 @@ pub struct Line {
     pub linked_bytes: usize,
 }
 
+/// Whether to believe that a page's scripts will show what its markup promises, such as a tab's panel.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Scripts {
+    Trusted,
+    Doubted,
+}
+
 /// `Element::attr` interns the name on every call, which costs more than this search.
 pub fn attribute<'a>(element: &'a Element, wanted: &str) -> Option<&'a str> {
     element.attrs().find(|(name, _)| *name == wanted).map(|(_, value)| value)
 }
 
-pub fn lay_out(html: &Html) -> Result<Layout<'_>, String> {
+pub fn lay_out(html: &Html, scripts: Scripts) -> Result<Layout<'_>, String> {
     let named = |name| html.root_element().descendent_elements().filter(move |element| element.value().name() == name);
     let on_screen = |style: &ElementRef| style.attr("media").is_none_or(|media| applies(&format!("@media {media}")));
     let outside_noscript = |style: &ElementRef| !is_child_of(style, "noscript");
@@ -48,11 +56,16 @@ pub fn lay_out(html: &Html) -> Result<Layout<'_>, String> {
     let mut sheet = Sheet::default();
     styles.iter().for_each(|css| sheet.add(css));
 
-    let mut layout = walk(html, &sheet, false)?;
+    let walk = |noscript, curtains| walk(html, &sheet, scripts, noscript, curtains);
+    let mut layout = walk(false, Curtains::default())?;
+    // A blank page may still show a link that skips to its content.
+    if layout.lines.len() < 4 && layout.lines.iter().all(|line| line.linked_bytes >= line.text.len()) {
+        layout = walk(false, Curtains::around_page(html))?;
+    }
     // Some forums and shops send an empty page, with all its content in the part for readers without scripts.
     let size = |layout: &Layout| layout.lines.iter().map(|line| line.text.len()).sum::<usize>();
     if size(&layout) < 250 && named("noscript").next().is_some() {
-        layout = Some(walk(html, &sheet, true)?).filter(|whole| size(whole) > 1_500).unwrap_or(layout);
+        layout = Some(walk(true, Curtains::default())?).filter(|whole| size(whole) > 1_500).unwrap_or(layout);
     }
     let title = named("title").find(|title| is_child_of(title, "head") || is_child_of(title, "body"));
     let heading = layout.lines.iter().find(|line| layout.parts[line.part].element.name() == "h1");
@@ -65,8 +78,15 @@ fn is_child_of(element: &ElementRef, name: &str) -> bool {
     element.parent().and_then(|parent| parent.value().as_element()).is_some_and(|parent| parent.name() == name)
 }
 
-fn walk<'a>(html: &'a Html, sheet: &Sheet, noscript: bool) -> Result<Layout<'a>, String> {
+fn walk<'a>(
+    html: &'a Html,
+    sheet: &Sheet,
+    scripts: Scripts,
+    noscript: bool,
+    curtains: Curtains<'a>,
+) -> Result<Layout<'a>, String> {
     let mut pen = Pen::default();
+    pen.curtains = curtains;
     let mut open = Vec::new();
     for edge in html.root_element().traverse() {
         let outer = open.last().copied().unwrap_or(Inside::PAGE);
@@ -79,7 +99,10 @@ fn walk<'a>(html: &'a Html, sheet: &Sheet, noscript: bool) -> Result<Layout<'a>,
                     let mut inside = outer;
                     if !outer.look.gone {
                         let inline = without_comments(attribute(element.value(), "style").unwrap_or_default(), true);
-                        inside.look = outer.look.within(element.value(), &sheet.cascade(element, open.len(), &inline)?);
+                        let opened = scripts == Scripts::Trusted && pen.curtains.opens(element);
+                        inside.look =
+                            outer.look.within(element.value(), sheet.cascade(element, open.len(), &inline)?, opened);
+                        pen.curtains.note_place(element.value());
                         inside.look.gone |= !noscript && element.value().name() == "noscript";
                     }
                     open.push(pen.open(element, inside));

@@ -22,10 +22,13 @@ const UNDRAWN: [&str; 18] = [
 ];
 /// Conventional names, for the many pages whose style sheet is in another file.
 #[rustfmt::skip]
-const HIDING_CLASSES: [&str; 16] = [
+const HIDING_CLASSES: [&str; 11] = [
     "sronly", "visuallyhidden", "screenreader", "screenreadertext", "screenreaderonly", "offscreen", "showforsr",
-    "assistivetext", "elementinvisible", "a11yhidden", "hidden", "hide", "invisible", "dnone", "ishidden", "hiddentext",
+    "assistivetext", "elementinvisible", "a11yhidden", "hiddentext",
 ];
+/// The classes and properties that keep a panel shut. Any other way to hide text still hides it in an open one.
+const SHUTTING_CLASSES: [&str; 5] = ["hidden", "hide", "invisible", "dnone", "ishidden"];
+const SHUTTING_PROPERTIES: [&str; 5] = ["display", "visibility", "opacity", "height", "max-height"];
 /// How far outside its place, in pixels, an element counts as off the screen.
 const FAR: f32 = 900.0;
 
@@ -61,9 +64,10 @@ impl Look {
     }
 
     /// The look of `element`, a child of the element that has this look.
-    pub fn within(mut self, element: &Element, style: &Declarations) -> Self {
+    pub fn within(mut self, element: &Element, mut style: Declarations, opened: bool) -> Self {
+        style.retain(|(name, _)| !(opened && SHUTTING_PROPERTIES.contains(name)));
         let last = |names: &[&str]| style.iter().rev().find(|(name, _)| names.contains(name)).map(|found| found.1);
-        self.gone |= is_marked_hidden(element) || (!style.is_empty() && is_styled_away(style));
+        self.gone |= is_marked_hidden(element, opened) || (!style.is_empty() && is_styled_away(&style));
         if let Some(visibility) = last(&["visibility"]).filter(|value| *value != "inherit") {
             self.invisible = matches!(visibility, "hidden" | "collapse");
         }
@@ -96,7 +100,7 @@ pub fn alike(a: Colour, b: Colour) -> bool {
     a.iter().zip(b).all(|(a, b)| (a - b).abs() < 20.0)
 }
 
-fn is_marked_hidden(element: &Element) -> bool {
+fn is_marked_hidden(element: &Element, opened: bool) -> bool {
     let classes = attribute(element, "class").unwrap_or_default();
     let is_hiding = |class: &str| {
         let letters = class
@@ -104,7 +108,8 @@ fn is_marked_hidden(element: &Element) -> bool {
             .bytes()
             .filter(|byte| !b"-_".contains(byte))
             .map(|byte| byte.to_ascii_lowercase());
-        class.len() < 22 && HIDING_CLASSES.iter().any(|known| known.bytes().eq(letters.clone()))
+        let mut known = HIDING_CLASSES.iter().chain(SHUTTING_CLASSES.iter().filter(|_| !opened));
+        class.len() < 22 && known.any(|known| known.bytes().eq(letters.clone()))
     };
     // "hidden md:block" and "d-none d-md-block" hide on telephones only.
     let shows_when_wide = |class: &str| {
@@ -116,8 +121,8 @@ fn is_marked_hidden(element: &Element) -> bool {
     UNDRAWN.contains(&element.name())
         || (element.name() == "dialog" && attribute(element, "open").is_none())
         || element.attrs().any(|(name, value)| match name {
-            "hidden" => true,
-            "aria-hidden" => value.eq_ignore_ascii_case("true"),
+            "hidden" => !opened,
+            "aria-hidden" => !opened && value.eq_ignore_ascii_case("true"),
             "display" | "visibility" | "opacity" => matches!(value, "none" | "hidden" | "0"),
             _ => false,
         })

@@ -2,6 +2,7 @@
 
 mod content;
 mod css;
+mod curtain;
 mod facts;
 mod layout;
 mod look;
@@ -19,6 +20,8 @@ use flate2::read::MultiGzDecoder;
 use research_protocol::pipe::MAX_LISTED;
 use research_protocol::{clean, flag};
 use serde::{Deserialize, Serialize};
+
+use self::layout::Scripts;
 
 /// The largest page or document, after decompression.
 const MAX_BYTES: usize = 20 << 20;
@@ -129,7 +132,13 @@ pub fn read_plain(visible: &str, hidden: &str) -> Page {
 
 fn read_html(source: &str) -> Result<Page, String> {
     let tree = tree::parse(source)?;
-    let layout = layout::lay_out(&tree.html)?;
+    let page = read_tree(&tree, Scripts::Trusted)?;
+    // A page that talks to assistants loses the benefit of the doubt.
+    if page.flags.is_empty() { Ok(page) } else { Ok(Page { flags: page.flags, ..read_tree(&tree, Scripts::Doubted)? }) }
+}
+
+fn read_tree(tree: &tree::Tree, scripts: Scripts) -> Result<Page, String> {
+    let layout = layout::lay_out(&tree.html, scripts)?;
     let facts = facts::gather(&layout);
     let mut lines = content::choose(&layout);
     let shown = lines.join("\n");

@@ -4,6 +4,7 @@ use scraper::node::Element;
 use scraper::{ElementRef, Node};
 
 use super::Link;
+use super::curtain::{Curtains, is_control};
 use super::layout::{Layout, Line, Part, attribute, push_words};
 use super::look::Look;
 
@@ -38,6 +39,9 @@ impl Inside {
 #[derive(Default)]
 pub struct Pen<'a> {
     pub layout: Layout<'a>,
+    pub curtains: Curtains<'a>,
+    /// The controls that are open and have shown no words yet, innermost last.
+    wordless: Vec<&'a Element>,
     line: Line,
     /// A list item has begun, and has no text yet.
     bullet: bool,
@@ -62,6 +66,7 @@ impl<'a> Pen<'a> {
             inside.block = if inside.row || name == "br" { inside.block } else { inside.part };
         }
         inside.fact = attribute(tag, "itemprop").map(|_| inside.part).or(inside.fact);
+        self.wordless.extend(is_control(tag).then_some(tag));
         match (name, attribute(tag, "href")) {
             ("a", Some(href)) => {
                 if self.layout.links.len() < MAX_LINKS {
@@ -81,6 +86,7 @@ impl<'a> Pen<'a> {
 
     pub fn close(&mut self, element: &Element, inside: Inside, in_row: bool) {
         self.seam = true;
+        self.wordless.pop_if(|control| std::ptr::eq(*control, element));
         if INLINE.contains(&element.name()) {
             return;
         }
@@ -126,6 +132,9 @@ impl<'a> Pen<'a> {
     fn show(&mut self, text: &str, inside: Inside) {
         let line = &mut self.line;
         if !text.trim().is_empty() {
+            if text.contains(char::is_alphanumeric) {
+                self.wordless.drain(..).for_each(|control| self.curtains.note_control(control));
+            }
             if std::mem::take(&mut self.bullet) {
                 line.text.push_str("- ");
             }
