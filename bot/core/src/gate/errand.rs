@@ -1,13 +1,16 @@
 //! Permitted work that happens out of the house and brings something back, such as research.
+//!
+//! An errand that is interrupted is run again, unless it has said that it [left](Errand::set_left).
+//! One whose change has the field `acts: true` is announced as a deed and not as a look-up.
 
-use anyhow::Result;
+use anyhow::{Result, ensure};
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
-use super::Permit;
 use super::card::Item;
-use crate::conversation::{Call, Entry, Turn};
-use crate::{Button, Change, Json, Post, Reader, Rich, Text, Tx, say};
+use super::{Gate, Permit};
+use crate::conversation::{Call, Entry, State, Turn};
+use crate::{Button, Change, Json, Kind, Post, Reader, Rich, Text, Tx, say, unguessable};
 
 #[derive(Serialize, Deserialize)]
 struct Order {
@@ -17,6 +20,11 @@ struct Order {
     call: Option<Call>,
     /// What leaves the house, as the member is shown it.
     shown: Rich,
+    key: String,
+    /// How many entries the turn had when the errand began.
+    entries: usize,
+    /// Whether a request that must not be repeated may have reached the other side.
+    left: bool,
 }
 
 /// Holding one is the proof that the gate let it go: it comes only from the store, and gets there
@@ -30,8 +38,17 @@ pub struct Errand {
 
 impl Errand {
     pub(super) fn begin(permit: &Permit, turn: &Turn, call: Option<&Call>, item: &Item, shown: Rich) -> Result<()> {
-        let order = Order { tool: item.tool.clone(), change: item.change.clone(), call: call.cloned(), shown };
-        let post = order.post(turn.id, say!("errand-begun"), true).send(permit, turn.chat)?;
+        let order = Order {
+            tool: item.tool.clone(),
+            change: item.change.clone(),
+            call: call.cloned(),
+            shown,
+            key: unguessable::<16>(),
+            entries: turn.entries.len(),
+            left: false,
+        };
+        let heading = if order.change["acts"] == true { say!("errand-running") } else { say!("errand-begun") };
+        let post = order.post(turn.id, heading, true).send(permit, turn.chat)?;
         permit.insert("INSERT INTO errands (turn, post, body) VALUES (?, ?, ?)", (turn.id, post, Json(order))).map(drop)
     }
 
@@ -51,6 +68,24 @@ impl Errand {
         Ok(C::deserialize(&self.order.change)?)
     }
 
+    /// Names this errand to the other side, and is the same on every attempt.
+    pub fn key(&self) -> &str {
+        &self.order.key
+    }
+
+    /// Whether it had left when it was loaded, so that its outcome is unknown.
+    pub fn has_left(&self) -> bool {
+        self.order.left
+    }
+
+    /// Commit `true` before sending what must not be sent twice, and `false` once it is certain
+    /// that nothing was sent. Fails if the errand was stopped meanwhile.
+    pub fn set_left(&self, tx: &Tx, left: bool) -> Result<()> {
+        let sql = "UPDATE errands SET body = json_set(body, '$.left', json(?)) WHERE id = ?";
+        ensure!(tx.execute(sql, (left.to_string(), self.id))? == 1, "the errand was stopped");
+        Ok(())
+    }
+
     /// Rewrites the heading of the errand's message, unless it was stopped meanwhile.
     pub fn show_progress(&self, tx: &Tx, heading: Rich) -> Result<()> {
         match tx.value::<i64>("SELECT 1 FROM errands WHERE id = ?", [self.id])? {
@@ -59,14 +94,53 @@ impl Errand {
         }
     }
 
-    /// Hands `result` to the turn, and leaves `heading` on the errand's message.
+    /// Hands `result` to the turn, and leaves `heading` on the errand's message. One that had
+    /// left when it was loaded ends as unknown instead, since stopping it takes nothing back.
     pub fn finish(&self, tx: &Tx, turn: &mut Turn, heading: Rich, result: Text) -> Result<()> {
+        if self.has_left() {
+            return self.lose(tx, turn, say!("errand-interrupted"));
+        }
         tx.execute("DELETE FROM errands WHERE id = ?", [self.id])?;
         self.order.post(self.turn, heading, false).revise(tx, self.post)?;
         match &self.order.call {
             Some(call) => turn.add(tx, Entry::result(call, result, false)),
             None => turn.add(tx, Entry::data("The result", result)),
         }
+    }
+
+    /// Ends as a receipt that says that nobody knows whether it happened.
+    pub fn lose(&self, tx: &Tx, turn: &mut Turn, why: Rich) -> Result<()> {
+        // Outside text puts any second attempt by the model on a card.
+        let remark = why.own(" ").append(say!("errand-not-repeated")).at_least(Kind::Outside);
+        self.settle(tx, turn, say!("errand-unknown"), remark, None)
+    }
+
+    /// Ends as a receipt: `heading`, in the program's own words, what was done, and `remark`. A turn
+    /// that a tap resumed ends here, with no model call, unless there is a `reply` to read.
+    pub fn settle(&self, tx: &Tx, turn: &mut Turn, heading: Rich, remark: Rich, reply: Option<Text>) -> Result<()> {
+        tx.execute("DELETE FROM errands WHERE id = ?", [self.id])?;
+        let receipt = Rich::marked(heading.clone()).line(self.order.shown.clone()).line(remark.clone());
+        Post::live(receipt, Vec::new()).revise(tx, self.post)?;
+        let outcome = heading.own(". The member sees a receipt.");
+        let told = outcome.clone().line(remark).line(reply.as_ref().map(Rich::from).unwrap_or_default()).plain();
+        match (&self.order.call, reply) {
+            (Some(call), reply) => turn.add(tx, Entry::result(call, told, reply.is_none())),
+            (None, Some(_)) => turn.add(tx, Entry::data("The result", told)),
+            (None, None) => {
+                turn.add(tx, Entry::Note(format!("The result of {}: {}", self.tool(), outcome.plain().as_str())))?;
+                let mut since = turn.entries.iter().skip(self.order.entries);
+                let is_quiet = since.all(|(_, entry)| matches!(entry, Entry::Note(_))) && !turn.unattended;
+                if is_quiet && Self::next(tx, turn.id)?.is_none() { turn.set_state(tx, State::Done) } else { Ok(()) }
+            }
+        }
+    }
+}
+
+impl Gate {
+    /// A name that two tools have. An errand finds its way by that name alone.
+    pub fn shared_name(&self) -> Option<&str> {
+        let names = || self.tools.iter().map(|tool| tool.name.as_str());
+        names().find(|name| names().filter(|other| other == name).count() > 1)
     }
 }
 

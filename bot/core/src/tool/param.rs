@@ -10,6 +10,7 @@ enum Shape {
     Text,
     Texts,
     Integer,
+    Number,
     Flag,
     Choice(&'static [&'static str]),
 }
@@ -36,12 +37,20 @@ impl Param {
         Self { shape: Shape::Integer, ..Self::text(name, about) }
     }
 
+    pub fn number(name: &'static str, about: &'static str) -> Self {
+        Self { shape: Shape::Number, ..Self::text(name, about) }
+    }
+
     pub fn flag(name: &'static str, about: &'static str) -> Self {
         Self { shape: Shape::Flag, ..Self::text(name, about) }
     }
 
     pub fn choice(name: &'static str, choices: &'static [&'static str]) -> Self {
         Self { shape: Shape::Choice(choices), ..Self::text(name, "") }
+    }
+
+    pub fn about(self, about: &'static str) -> Self {
+        Self { about, ..self }
     }
 
     pub fn required(self) -> Self {
@@ -53,6 +62,7 @@ impl Param {
             Shape::Text => json!({"type": "string"}),
             Shape::Texts => json!({"type": "array", "items": {"type": "string"}}),
             Shape::Integer => json!({"type": "integer"}),
+            Shape::Number => json!({"type": "number"}),
             Shape::Flag => json!({"type": "boolean"}),
             Shape::Choice(choices) => json!({"type": "string", "enum": choices}),
         };
@@ -77,6 +87,7 @@ impl Param {
                 serde_json::from_str::<Vec<String>>(&text).unwrap_or_else(|_| vec![text]).into()
             }
             (Shape::Integer, _) => text(value)?.trim().parse::<i64>().ok()?.into(),
+            (Shape::Number, _) => Value::Number(text(value)?.trim().parse().ok()?),
             (Shape::Flag, _) => text(value)?.to_lowercase().parse::<bool>().ok()?.into(),
             (Shape::Choice(choices), _) => {
                 let given = text(value)?;
