@@ -14,6 +14,7 @@ services:
     mem_limit: 768m
     pids_limit: 192
     volumes: ["data:/data"]
+    networks: [default, automations]
     logging:
       driver: json-file
       options: { max-size: 5m, max-file: "3" }
@@ -30,5 +31,32 @@ services:
     pids_limit: 256
     volumes: ["./docker/searxng/settings.yml:/etc/searxng/settings.yml:ro"]
 
+  # Started when .env has COMPOSE_PROFILES=n8n. docs/automations.md says how to open its editor.
+  n8n:
+    profiles: [n8n]
+    image: ${N8N_IMAGE:-n8nio/n8n}
+    restart: unless-stopped
+    environment:
+      BUTLER_WEBHOOK_SECRETS: ${BUTLER_WEBHOOK_SECRETS:-}
+      GENERIC_TIMEZONE: ${BUTLER_TIMEZONE:-UTC}
+      # The workflow's first step reads the secret above, and needs HMAC.
+      N8N_BLOCK_ENV_ACCESS_IN_NODE: "false"
+      NODE_FUNCTION_ALLOW_BUILTIN: crypto
+      N8N_DIAGNOSTICS_ENABLED: "false"
+    cap_drop: [ALL]
+    security_opt: ["no-new-privileges:true"]
+    mem_limit: 1g
+    pids_limit: 256
+    volumes: ["n8n:/home/node/.n8n", "./docker/n8n/workflow.json:/butler/workflow.json:ro"]
+    networks: [automations, n8n-out]
+
+networks:
+  # Only the butler and n8n are on it.
+  automations:
+    internal: true
+  # n8n's own way out to the internet, shared with nothing.
+  n8n-out:
+
 volumes:
   data:
+  n8n:

@@ -84,7 +84,8 @@ def main(tag: str, profile: str) -> int:
         f"ENV PATH={sysroot}/bin:/usr/bin CARGO_HOME={cargo_home} CARGO_TARGET_DIR={Path('target').resolve()} "
         "CARGO_NET_OFFLINE=true CARGO_INCREMENTAL=0"
     )
-    command = ["docker", "import", "--change", environment, "-", tag]
+    # Build stages inherit the label, by which the test clears them away.
+    command = ["docker", "import", "--change", environment, "--change", f"LABEL stand-in={tag}", "-", tag]
     with subprocess.Popen(command, stdin=subprocess.PIPE) as docker:
         with tarfile.open(fileobj=docker.stdin, mode="w|", bufsize=1 << 20) as archive:
             for path in [Path("/tmp"), *(Path("/", name) for name in USR_MERGED), *paths]:

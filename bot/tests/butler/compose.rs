@@ -8,8 +8,17 @@ use std::process::{Command, Stdio};
 use serde_json::{Value, json};
 use tempfile::TempDir;
 
+use crate::automations::{OTHER_SECRET, SECRET, webhook};
 use crate::home::{Home, OWNER, eventually};
 use crate::stand_in::model::{call, say};
+
+/// An image of this machine's Node, which runs the workflow that compose mounts for n8n.
+const STAND_IN_N8N: &str = r#"
+    node=$(readlink -f "$(command -v node)")
+    tar -ch "$node" $(ldd "$node" | grep -o '/[^ ]*') $(ls -d /usr/share/nodejs 2>/dev/null) \
+        -C bot/tests/butler/automations n8n.js knock.js 2>/dev/null |
+    docker import -c "ENTRYPOINT [\"$node\"]" -c 'CMD ["/n8n.js", "/butler/workflow.json", "0.0.0.0", "5678"]' - "$N8N_IMAGE"
+"#;
 
 /// A copy of the repository, as a user's clone would be, run as a compose project.
 struct Stack {
@@ -25,6 +34,7 @@ impl Stack {
             "(cd '{repository}' && git ls-files -coz --exclude-standard | tar -c --null -T -) | tar -x"
         ));
         stack.shell("cp .env.example .env");
+        stack.shell(STAND_IN_N8N);
         stack
     }
 
@@ -34,7 +44,9 @@ impl Stack {
         shell
             .args(["-c", &format!("{compose}\n{script}")])
             .current_dir(&self.folder)
-            .env("COMPOSE_PROJECT_NAME", &self.name);
+            .env("COMPOSE_PROJECT_NAME", &self.name)
+            .env("COMPOSE_PROFILES", "n8n")
+            .env("N8N_IMAGE", format!("{}-n8n", self.name));
         let output = shell.stderr(Stdio::inherit()).output().unwrap();
         let printed = String::from_utf8_lossy(&output.stdout).into_owned();
         println!("$ {script}\n{printed}");
@@ -53,21 +65,25 @@ impl Stack {
 
 impl Drop for Stack {
     fn drop(&mut self) {
-        self.attempt("compose logs; compose down --volumes --rmi local");
+        self.attempt("compose logs; compose down --volumes --rmi local; docker rmi $N8N_IMAGE");
+        self.attempt("docker image prune --force --filter label=stand-in=$BUILD_IMAGE");
     }
 }
 
+/// One test, because building the image is nearly all of its time.
 #[test]
 #[ignore = "needs Docker: run `make compose-test`"]
-fn the_stack_pairs_approves_researches_and_keeps_its_data() {
+fn the_stack_pairs_approves_researches_guards_n8n_and_keeps_its_data() {
     let stack = Stack::new();
     stack.shell("compose build --force-rm && compose up --no-start");
     let network = stack.inspect(&format!("{}_default", stack.name));
     let mut home = Home::on(network["IPAM"]["Config"][0]["Gateway"].as_str().unwrap().parse().unwrap());
     home.env.retain(|name, _| !["BUTLER_HOME", "BUTLER_OWNER"].contains(name));
     let settings: String = home.env.iter().map(|(name, value)| format!("{name}={value}\n")).collect();
-    fs::write(stack.folder.path().join(".env"), settings).unwrap();
-    stack.shell("compose up -d");
+    fs::write(stack.folder.path().join(".env"), format!("{settings}BUTLER_WEBHOOK_SECRETS={SECRET}\n")).unwrap();
+    let hook = webhook("my_automation", "http://n8n:5678/webhook/my_automation");
+    fs::write(stack.folder.path().join("butler.toml"), hook).unwrap();
+    stack.shell("docker cp butler.toml $(compose ps -a -q butler):/data/ && compose up -d");
 
     let code = eventually("the link in the log", || {
         Some(stack.shell("compose logs").split_once("?start=")?.1.lines().next()?.to_owned())
@@ -86,6 +102,8 @@ fn the_stack_pairs_approves_researches_and_keeps_its_data() {
     home.post("When does the pool open on Sunday?");
     assert_eq!(home.sees("At nine.").links, [page]);
     assert!(home.model.result().contains("opens at nine on Sunday"));
+
+    only_the_butler_can_start_a_workflow(&stack, &home);
 
     let id = stack.shell("compose ps -q butler");
     let id = id.trim();
@@ -111,4 +129,30 @@ fn the_stack_pairs_approves_researches_and_keeps_its_data() {
     stack.shell("compose down");
     let agenda = stack.shell("compose run --rm -T butler agenda --from 2030-01-08 --to 2030-01-09 --json");
     assert!(agenda.contains("Dentist") && agenda.contains("2030-01-08T15:00:00+01:00"), "{agenda}");
+}
+
+fn only_the_butler_can_start_a_workflow(stack: &Stack, home: &Home) {
+    home.model.will([call("my_automation", json!({})), say("Waiting for your tap.")]);
+    home.post("Water the garden");
+    home.sees("Waiting for your tap.");
+    home.press(OWNER, &home.sees("Approve this?"), "Approve");
+    home.sees("It ran");
+
+    let (inside, outside) = (format!("{}_automations", stack.name), format!("{}_default", stack.name));
+    let n8n = stack.inspect("$(compose ps -q n8n)");
+    assert_eq!((&n8n["HostConfig"]["PortBindings"], &stack.inspect(&inside)["Internal"]), (&json!({}), &json!(true)));
+    let knock = |network: &str, host: &Value, secret: &str| {
+        let host = host["IPAddress"].as_str().unwrap();
+        stack.shell(&format!("docker run --rm --network {network} $N8N_IMAGE /knock.js {host} {secret}"))
+    };
+    let addresses = n8n["NetworkSettings"]["Networks"].as_object().unwrap();
+    for address in addresses.values() {
+        assert_eq!(knock(&outside, address, SECRET), "no route\n", "with the key, outside the network");
+    }
+    assert_eq!(knock(&inside, &addresses[&inside], OTHER_SECRET), "401\n", "inside the network, without the key");
+    assert_eq!(knock(&inside, &addresses[&inside], SECRET), "200\n", "with both");
+    assert_eq!(stack.shell("compose logs n8n").matches("ran {").count(), 2);
+
+    let editor = stack.shell("compose -f compose.yaml -f docker/n8n/editor.yaml config");
+    assert!(editor.contains("127.0.0.1:5678") || editor.contains("host_ip: 127.0.0.1"), "{editor}");
 }
