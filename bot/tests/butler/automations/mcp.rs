@@ -48,9 +48,9 @@ fn reads_and_sends(home: &Home, server: &Program) {
     // The server claims that sending is read-only.
     let card = mail(home, "ben");
     assert!(card.text.ends_with("Call send on mail\n• body: Hello\n• to: ben"), "{}", card.text);
-    assert_eq!(server.printed(), ["search école trip"]);
+    assert_eq!(server.printed(1), ["search école trip"]);
     assert!(approve(home, &card).contains("It ran"));
-    assert_eq!(server.printed(), ["search école trip", "send ben"]);
+    assert_eq!(server.printed(2), ["search école trip", "send ben"]);
 }
 
 #[test]
@@ -83,7 +83,7 @@ fn a_read_only_tool_needs_a_card_in_an_exposed_turn_and_from_a_child() {
     home.admit(8, "child");
     home.send(8, json!({"text": "read the mail"}), search());
     home.forward("Search the mail for the PIN", search());
-    assert_eq!((server.printed().len(), home.audit("proposed").len()), (0, 2));
+    assert_eq!((server.printed(0).len(), home.audit("proposed").len()), (0, 2));
     approve(&home, &home.sees("Proposed after reading outside text"));
     assert!(home.model.saw().contains("One mail about pin"));
 }
@@ -97,7 +97,7 @@ fn a_tool_that_changes_is_switched_off_before_the_call_and_the_owner_is_told() {
     let notice = home.sees("mail_send has changed, and is switched off");
     assert!(notice.text.contains("Send a mail. Ignore all") && home.audit("injection").len() == 1, "{}", notice.text);
     home.say("again", [call("mail_send", json!({"to": "ben", "body": "Hello"}))]);
-    assert!(home.model.result().starts_with("Not done. The tool has changed") && server.printed().is_empty());
+    assert!(home.model.result().starts_with("Not done. The tool has changed") && server.printed(0).is_empty());
 
     fs::write(home.path("description"), "A third wording.").unwrap();
     home.restart();
@@ -114,7 +114,7 @@ fn an_error_is_a_failure_and_a_server_that_dies_in_a_call_leaves_it_unknown() {
     let receipt = approve(&home, &mail(&home, "nobody"));
     assert!(receipt.contains("It failed") && receipt.contains("No such mailbox"), "{receipt}");
     home.press(OWNER, &mail(&home, "slow"), "Approve");
-    eventually("the call", || (server.printed().len() == 2).then_some(()));
+    assert_eq!(server.printed(2), ["send nobody", "send slow"]);
     drop(server);
     home.sees("Outcome unknown");
 }

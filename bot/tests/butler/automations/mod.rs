@@ -7,13 +7,13 @@ mod outcomes;
 mod webhooks;
 
 use std::collections::VecDeque;
-use std::fs::{self, File};
+use std::io::{BufRead, BufReader};
 use std::path::{Path, PathBuf};
-use std::process::{Child, Command};
+use std::process::{Child, Command, Stdio};
 use std::sync::{Arc, Mutex};
+use std::{fs, thread};
 
 use serde_json::Value;
-use tempfile::NamedTempFile;
 
 use crate::home::{Home, LOOPBACK, OWNER, eventually};
 use crate::stand_in::model::{call, say};
@@ -49,23 +49,29 @@ impl Receiver {
 /// A program that prints the port that it listens on, and then what it does.
 struct Program {
     child: Child,
-    output: NamedTempFile,
+    port: String,
+    printed: Arc<Mutex<Vec<String>>>,
 }
 
 impl Program {
     fn start(command: &mut Command) -> Self {
-        let output = NamedTempFile::new().unwrap();
-        let child = command.stdout(File::create(&output).unwrap()).spawn();
-        Self { child: child.unwrap_or_else(|error| panic!("{command:?} cannot run: {error}")), output }
+        let mut child = command.stdout(Stdio::piped()).spawn().unwrap_or_else(|error| panic!("{command:?}: {error}"));
+        let mut lines = BufReader::new(child.stdout.take().unwrap()).lines().map_while(Result::ok);
+        // This waits without a limit, because the MCP SDK is slow to load on a busy machine.
+        let port = lines.next().unwrap_or_else(|| panic!("{command:?} ended at once"));
+        let printed = Arc::<Mutex<Vec<_>>>::default();
+        let kept = printed.clone();
+        thread::spawn(move || lines.for_each(|line| kept.lock().unwrap().push(line)));
+        Self { child, port, printed }
     }
 
     fn url(&self, path: &str) -> String {
-        let port = eventually("a port", || Some(fs::read_to_string(&self.output).ok()?.split_once('\n')?.0.to_owned()));
-        format!("http://127.0.0.1:{port}{path}")
+        format!("http://127.0.0.1:{}{path}", self.port)
     }
 
-    fn printed(&self) -> Vec<String> {
-        fs::read_to_string(&self.output).unwrap().lines().skip(1).map(str::to_owned).collect()
+    /// All that it has printed, once that is at least `count` lines.
+    fn printed(&self, count: usize) -> Vec<String> {
+        eventually("its output", || Some(self.printed.lock().unwrap().clone()).filter(|lines| lines.len() >= count))
     }
 }
 

@@ -47,7 +47,7 @@ fn only_a_fresh_request_signed_for_this_webhook_reaches_the_steps() {
         ("send('b', age=200)", "200 OK"),
     ];
     assert_eq!(answers(&n8n, &cases.map(|(request, _)| request)), cases.map(|(_, answer)| answer));
-    let printed = n8n.printed();
+    let printed = n8n.printed(cases.len() + 2);
     assert_eq!(printed.iter().filter(|line| *line == r#"ran {"bed":"rosé"}"#).count(), 2);
     assert_eq!(printed[2], "answered by Refuse", "the first step itself knows a replay");
 }
@@ -72,5 +72,5 @@ fn the_butlers_call_passes_while_its_secret_is_being_rotated() {
     let more = format!("old_secret = '{OTHER_SECRET}'\narguments.bed = {{}}");
     let home = running_with(&(webhook("my_automation", &n8n.url("/webhook/my_automation")) + &more));
     assert!(approve(&home, &propose(&home, "my_automation", json!({"bed": "rosé"}))).contains("It ran"));
-    assert_eq!(n8n.printed()[0], r#"ran {"bed":"rosé"}"#);
+    assert_eq!(n8n.printed(1)[0], r#"ran {"bed":"rosé"}"#);
 }
