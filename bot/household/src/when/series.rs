@@ -30,7 +30,7 @@ impl Series {
     }
 
     pub fn show(&self) -> Rich {
-        self.rule.describe().into()
+        crate::repeat::describe(&self.rule)
     }
 }
 

@@ -1,0 +1,31 @@
+# Model-translated from English.
+command-reminders = Erinnerungen ansehen und löschen
+command-quiet = Ruhezeiten ohne Nachhaken
+grant-reminder-others = andere erinnern
+grant-reminder-cancel = Erinnerungen löschen
+reminder-set = Erinnerung: { $reminder }
+reminder-snooze = Später erinnern: { $reminder }
+reminder-move = Erinnerung verschieben: { $reminder }
+reminder-cancel = Erinnerung löschen: { $reminder }
+reminder-for = für { $name }
+reminder-nags = halbstündlich, bis es erledigt ist
+reminder-twice = Diese Erinnerung gibt es schon.
+reminder-over = Sie wurde schon gesendet oder gelöscht.
+reminder-from = Von { $name }
+reminder-late = Verspätet: fällig war das am { $due }.
+reminder-done = Erledigt
+reminder-ten-minutes = In 10 Min.
+reminder-an-hour = In 1 Std.
+reminder-tomorrow = Morgen
+reminder-done-by = ✅ Erledigt von { $name }
+reminder-snoozed = Verschoben auf { $until }
+reminder-undelivered = Ich konnte { $name } deine Erinnerung nicht zustellen: { $text }
+    Vielleicht bin ich dort blockiert, oder der Chat wurde nie gestartet.
+reminder-left = Ich habe diese Erinnerung beendet, weil ihr Chat nicht mehr zum Haushalt gehört: { $text }
+reminder-heading = Erinnerungen
+reminder-none = Keine Erinnerungen. Schreib zum Beispiel „Erinnere mich morgen um 18 Uhr, Mama anzurufen“.
+reminder-cancel-button = { $number } löschen: { $text }
+reminder-cancelled = Gelöscht: { $text }
+quiet-hours = Von { $from } bis { $until } hake ich hier nicht nach. Eine Erinnerung für diese Zeit kommt trotzdem.
+quiet-none = Hier gibt es keine Ruhezeiten.
+quiet-how = Zum Ändern: /quiet 21:30-07:00 oder /quiet off

@@ -1,0 +1,31 @@
+# Model-translated from English.
+command-reminders = Ver y cancelar recordatorios
+command-quiet = Horas sin insistencia
+grant-reminder-others = recordar cosas a otros
+grant-reminder-cancel = cancelar recordatorios
+reminder-set = Recordatorio: { $reminder }
+reminder-snooze = Posponer: { $reminder }
+reminder-move = Mover recordatorio: { $reminder }
+reminder-cancel = Cancelar recordatorio: { $reminder }
+reminder-for = para { $name }
+reminder-nags = cada media hora hasta que se haga
+reminder-twice = Ese recordatorio ya existe.
+reminder-over = Ya se envió o se canceló.
+reminder-from = De { $name }
+reminder-late = Con retraso: era para el { $due }.
+reminder-done = Hecho
+reminder-ten-minutes = En 10 min
+reminder-an-hour = En 1 hora
+reminder-tomorrow = Mañana
+reminder-done-by = ✅ Hecho por { $name }
+reminder-snoozed = Pospuesto hasta el { $until }
+reminder-undelivered = No pude entregar tu recordatorio a { $name }: { $text }
+    Puede que me haya bloqueado o que nunca haya iniciado el chat.
+reminder-left = He detenido este recordatorio porque su chat ya no es del hogar: { $text }
+reminder-heading = Recordatorios
+reminder-none = No hay recordatorios. Escribe, por ejemplo, «Recuérdame llamar a mamá mañana a las 18:00».
+reminder-cancel-button = Cancelar { $number }: { $text }
+reminder-cancelled = Cancelado: { $text }
+quiet-hours = Aquí no insisto de { $from } a { $until }. Un recordatorio puesto para esas horas llega igualmente.
+quiet-none = Aquí no hay horas de silencio.
+quiet-how = Para cambiarlo: /quiet 21:30-07:00 o /quiet off
