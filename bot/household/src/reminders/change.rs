@@ -12,9 +12,19 @@ use crate::record::folded;
 pub enum Alteration {
     Set(Reminder),
     /// Quietens reminder `id`, and sets a single copy of it.
-    Snooze { id: i64, copy: Reminder },
-    Move { id: i64, before: Reminder, after: Reminder },
-    Cancel { id: i64, before: Reminder },
+    Snooze {
+        id: i64,
+        copy: Reminder,
+    },
+    Move {
+        id: i64,
+        before: Reminder,
+        after: Reminder,
+    },
+    Cancel {
+        id: i64,
+        before: Reminder,
+    },
 }
 
 impl Change for Alteration {

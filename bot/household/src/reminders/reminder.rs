@@ -52,7 +52,8 @@ impl Reminder {
         let chat = Chat::load(permit, self.origin)?.beside(permit, self.to)?;
         let Self { text, setter, origin, timing, nag, .. } = self;
         let sql = "INSERT INTO reminders (text, kind, setter, origin, chat, timing, nag, due) VALUES (?, ?, ?, ?, ?, ?, ?, ?)";
-        permit.insert(sql, (text.as_str(), text.kind(), setter, origin, chat.id, Json(timing), nag, second(&timing.next)))
+        permit
+            .insert(sql, (text.as_str(), text.kind(), setter, origin, chat.id, Json(timing), nag, second(&timing.next)))
     }
 
     /// The same reminder once more, as a snooze is.

@@ -78,7 +78,8 @@ fn ring(permit: &Permit, id: i64, households: &TimeZone) -> Result<()> {
 
 fn message(db: &Reader, id: i64, reminder: &Reminder, chat: Chat, rung: i64, households: &TimeZone) -> Result<Post> {
     let mut body = Rich::from("⏰ ").name(&reminder.text);
-    if let Some(name) = name_at(db, reminder.setter)?.filter(|_| reminder.setter > 0 && reminder.setter != chat.address) {
+    if let Some(name) = name_at(db, reminder.setter)?.filter(|_| reminder.setter > 0 && reminder.setter != chat.address)
+    {
         body = body.line(say!("reminder-from", name = &name));
     }
     if db.now().as_second() >= rung + LATE_SECONDS {

@@ -111,7 +111,10 @@ fn while_delivery_fails_repeats_merge_and_the_message_waits_and_says_it_is_late(
         house.wake_at(&format!("2027-03-24T{hour}:00"), false);
     }
     assert_eq!(house.store.read(outbox::waiting_chats).unwrap(), [house.chat]);
-    assert_eq!(house.wake_at("2027-03-24T11:30", true), ["⏰ Drink\nLate: this was due Wednesday 24 March 2027, 09:00."]);
+    assert_eq!(
+        house.wake_at("2027-03-24T11:30", true),
+        ["⏰ Drink\nLate: this was due Wednesday 24 March 2027, 09:00."]
+    );
     assert_eq!(house.wake_at("2027-03-24T12:00", true), ["⏰ Drink"]);
 }
 
@@ -148,7 +151,8 @@ fn in_a_year_of_200_schedules_with_downtime_none_is_lost_doubled_or_early() {
         up = down + random(3 * 86_400);
         outages.push(down..up);
     }
-    let awake = |second: i64| outages.iter().find(|outage| outage.contains(&second)).map_or(second, |outage| outage.end);
+    let awake =
+        |second: i64| outages.iter().find(|outage| outage.contains(&second)).map_or(second, |outage| outage.end);
     let mut expected = std::collections::BTreeMap::new();
     for number in 0..200 {
         let ((rule, fits), (hour, minute)) = (rules[number % 5], times[number / 25]);
@@ -162,7 +166,9 @@ fn in_a_year_of_200_schedules_with_downtime_none_is_lost_doubled_or_early() {
     }
     expected.retain(|(second, _), _| *second < end);
     let mut sent = Vec::new();
-    while let Some(now) = house.store.read(next_due).unwrap().map(|next| awake(next.as_second())).filter(|now| *now < end) {
+    while let Some(now) =
+        house.store.read(next_due).unwrap().map(|next| awake(next.as_second())).filter(|now| *now < end)
+    {
         assert!(awake(now - 1) == now || house.wake(now - 1, true).is_empty(), "early");
         let shown = house.wake(now, true).into_iter();
         sent.extend(shown.map(|text| ((now, text.lines().next().unwrap().to_owned()), text.contains("Late"))));

@@ -76,7 +76,8 @@ struct Remind {
 fn remind(ask: &Ask, Remind { text, when, who, nag }: Remind) -> Result<Vec<Alteration>> {
     let (text, (to, whom)) = (ask.line("text", &text, LONGEST_TEXT)?, recipient(ask, who.as_deref().unwrap_or("me"))?);
     let (setter, origin) = (ask.member.id, ask.chat.id);
-    let set = |timing| Alteration::Set(Reminder { text: text.clone(), setter, origin, to, whom: whom.clone(), timing, nag });
+    let set =
+        |timing| Alteration::Set(Reminder { text: text.clone(), setter, origin, to, whom: whom.clone(), timing, nag });
     Ok(timings(ask, &when)?.into_iter().map(set).collect())
 }
 
@@ -135,6 +136,9 @@ fn change(ask: &Ask, Alter { action, reminder, when }: Alter) -> Result<Vec<Alte
     }
     let timing = single(timings(ask, &when.with_context(|| Problem::new("`when` is required to move one."))?)?)?;
     let ends_series = before.timing.series.is_some() && timing.series.is_none();
-    anyhow::ensure!(!ends_series, Problem::new("That reminder repeats, so give the whole repeat, as in: daily at 8am."));
+    anyhow::ensure!(
+        !ends_series,
+        Problem::new("That reminder repeats, so give the whole repeat, as in: daily at 8am.")
+    );
     Ok(vec![Alteration::Move { id, after: Reminder { timing, ..before.clone() }, before }])
 }

@@ -1,6 +1,9 @@
 //! The daily round: lists, chores, reminders, the brief, weather and standing jobs.
 
+mod brief;
+mod jobs;
 mod lists;
+mod reminders;
 mod tasks;
 
 use serde_json::{Value, json};
@@ -21,4 +24,11 @@ fn command(home: &Home, sender: i64, text: &str) -> Shown {
 fn propose(home: &Home, tool: &str, arguments: Value) -> Shown {
     let shown = home.say("please", [call(tool, arguments), say("")]);
     shown.into_iter().next().unwrap_or_else(|| panic!("{}", home.model.result()))
+}
+
+/// Brings the time of everything in `table` forward to now, by way of a restart.
+fn make_due(home: &mut Home, table: &str) {
+    home.kill();
+    home.strings(&format!("UPDATE {table} SET due = unixepoch() WHERE due IS NOT NULL"));
+    home.start();
 }

@@ -1,0 +1,97 @@
+//! Asks Open-Meteo where a place is, and what its weather will be.
+
+use std::time::Duration;
+
+use anyhow::Result;
+use butler_core::{Kind, Rich, Text, say, shorten};
+use butler_household::weather::Forecast;
+use reqwest::{Client, Response};
+use serde::Deserialize;
+use serde::de::DeserializeOwned;
+use url::Url;
+
+use crate::http;
+use crate::settings::{Settings, WebAddress};
+
+const PATIENCE: Duration = Duration::from_secs(8);
+const FAHRENHEIT_ZONES: [&str; 11] = [
+    "US/",
+    "New_York",
+    "Chicago",
+    "Denver",
+    "Los_Angeles",
+    "Phoenix",
+    "Anchorage",
+    "Honolulu",
+    "Detroit",
+    "Boise",
+    "Indiana",
+];
+
+pub struct OpenMeteo {
+    http: Client,
+    forecasts: Url,
+    places: Url,
+    fahrenheit: bool,
+}
+
+#[derive(Deserialize)]
+struct Places {
+    #[serde(default)]
+    results: Vec<Place>,
+}
+
+#[derive(Deserialize)]
+struct Place {
+    latitude: f64,
+    longitude: f64,
+    name: Option<String>,
+    admin1: Option<String>,
+    country: Option<String>,
+}
+
+impl OpenMeteo {
+    pub fn new(settings: &Settings, http: &Client) -> Self {
+        let (weather, zone) = (&settings.weather, settings.timezone.as_deref().unwrap_or_default());
+        Self {
+            http: http.clone(),
+            forecasts: WebAddress::or(weather.forecast_url.as_ref(), "https://api.open-meteo.com"),
+            places: WebAddress::or(weather.geocoding_url.as_ref(), "https://geocoding-api.open-meteo.com"),
+            fahrenheit: weather.fahrenheit.unwrap_or(FAHRENHEIT_ZONES.iter().any(|name| zone.contains(name))),
+        }
+    }
+
+    /// The forecast, with the full name of the place that was found, or else the reason for a member.
+    pub async fn forecast(&self, wanted: &Text) -> Result<(Text, Forecast), Rich> {
+        let query = [("name", wanted.as_str()), ("count", "1")];
+        let Places { results } = self.get(&self.places, "v1/search", &query).await?;
+        let place = results.into_iter().next().ok_or_else(|| say!("weather-no-place", place = wanted))?;
+        let (latitude, longitude) = (place.latitude.to_string(), place.longitude.to_string());
+        let query = [
+            ("latitude", latitude.as_str()),
+            ("longitude", longitude.as_str()),
+            ("current", "temperature_2m"),
+            ("daily", Forecast::DAILY),
+            ("temperature_unit", if self.fahrenheit { "fahrenheit" } else { "celsius" }),
+            ("timezone", "auto"),
+            ("forecast_days", "8"),
+        ];
+        let mut forecast: Forecast = self.get(&self.forecasts, "v1/forecast", &query).await?;
+        forecast.fahrenheit = self.fahrenheit;
+        let name = [place.name, place.admin1, place.country].into_iter().flatten().collect::<Vec<_>>().join(", ");
+        Ok((Text::line(Kind::Outside, &shorten(&name, 120)), forecast))
+    }
+
+    async fn get<T: DeserializeOwned>(&self, base: &Url, path: &str, query: &[(&str, &str)]) -> Result<T, Rich> {
+        let answer = async {
+            let sent = self.http.get(http::under(base, path)).query(query).timeout(PATIENCE).send().await;
+            let body = http::body(sent.and_then(Response::error_for_status).map_err(http::cause)?).await;
+            serde_json::from_slice(&body.map_err(http::cause)?.unwrap_or_default())
+                .map_err(|_| "it cannot be read".into())
+        };
+        answer.await.map_err(|why: String| {
+            tracing::warn!("no answer from the weather service: {why}");
+            say!("weather-down")
+        })
+    }
+}

@@ -1,0 +1,66 @@
+//! The brief and the weather.
+
+use jiff::{Timestamp, tz};
+use serde_json::json;
+
+use super::{command, make_due, propose};
+use crate::home::{Home, OWNER};
+use crate::stand_in::model::{call, say};
+use crate::stand_in::server::Response;
+
+fn with_weather() -> Home {
+    let mut home = Home::new();
+    let (url, today) = (home.web.url(""), tz::db().get("Europe/Berlin").unwrap().to_datetime(Timestamp::now()).date());
+    home.settings(&format!("[weather]\nforecast_url = '{url}'\ngeocoding_url = '{url}'"));
+    let place = json!({"name": "Leeds", "country": "England", "latitude": 53.8, "longitude": -1.5});
+    home.web.route("/v1/search", Response::json(200, json!({"results": [place]})));
+    let daily = json!({"time": [today], "weather_code": [61], "temperature_2m_min": [-0.4], "temperature_2m_max": [6.6],
+        "precipitation_probability_max": [80]});
+    home.web.route("/v1/forecast", Response::json(200, json!({"daily": daily})));
+    home.sent = None;
+    home.start();
+    home
+}
+
+#[test]
+fn with_no_home_nothing_is_dialled_and_with_one_the_forecast_is_credited() {
+    let home = with_weather();
+    home.say("/brief", []);
+    home.sees("an adult can send /home");
+    assert_eq!(home.web.paths(), [""; 0]);
+    home.say("/home leeds", []);
+    home.sees("Weather for Leeds, England");
+    let shown = home.say("Coat?", [call("weather", json!({})), say("Yes.")]);
+    assert!(home.model.result().ends_with("Rain, 0 to 7 °C, 80% chance of rain or snow"), "{}", home.model.result());
+    assert_eq!(shown.last().unwrap().text, "Yes.\n\nWeather data by Open-Meteo.com");
+    let shown = home.forward("Trip", [call("weather", json!({"place": "York"})), say("")]);
+    assert_eq!(shown[0].labels(), ["Approve", "Deny"]);
+}
+
+#[test]
+fn the_brief_arrives_with_no_model_while_the_weather_service_hangs() {
+    let mut home = with_weather();
+    home.tap(&propose(&home, "task_add", json!({"title": "Bins", "due": "today"})), "Approve");
+    assert!(command(&home, OWNER, "/brief 00:00").text.starts_with("Morning brief: 00:00"));
+    home.strings("INSERT INTO weather_home VALUES (1, 'Leeds')");
+    home.web.route("/v1/forecast", Response::Hang);
+    let calls = home.model.calls();
+    make_due(&mut home, "briefs");
+    let brief = home.sees("Today, ").text;
+    assert!(brief.ends_with("To do /tasks\n☐ Bins\n\nThe weather service is not answering."), "{brief}");
+    assert_eq!(home.model.calls(), calls);
+}
+
+#[test]
+fn the_daily_tools_fit_their_share_of_the_prompt() {
+    let home = Home::running();
+    home.say("hello", []);
+    let request = serde_json::to_value(&home.model.state().requests[0]).unwrap();
+    let is_daily =
+        |name: &str| ["task", "list", "remind", "weather", "job"].iter().any(|start| name.starts_with(start));
+    let tools =
+        request["tools"].as_array().unwrap().iter().filter(|tool| is_daily(tool["function"]["name"].as_str().unwrap()));
+    let bytes: usize = tools.map(|tool| tool.to_string().len()).sum();
+    println!("{bytes} bytes");
+    assert!((2_000..=3_600).contains(&bytes), "{bytes}");
+}

@@ -1,0 +1,47 @@
+//! Reminders on a running bot.
+
+use serde_json::json;
+
+use super::{command, propose};
+use crate::home::{Home, OWNER};
+use crate::stand_in::model::{call, say};
+
+fn in_real_time() -> Home {
+    let mut home = Home::running();
+    home.sent = None;
+    home
+}
+
+#[test]
+fn a_reminder_fires_with_no_model_call_and_snooze_that_finds_it() {
+    let home = in_real_time();
+    assert_eq!(propose(&home, "remind", json!({"text": "Tea", "when": "in 3 seconds"})).labels(), ["Undo"]);
+    let (calls, ring) = (home.model.calls(), home.sees("⏰ Tea"));
+    assert_eq!((home.model.calls(), ring.labels()), (calls, vec!["Done", "Snooze 10 min", "1 hour", "Tomorrow"]));
+    let receipt = propose(&home, "reminder_change", json!({"action": "snooze", "when": "20 minutes"}));
+    assert!(home.model.saw().contains("You sent a reminder:\n⏰ Tea") && receipt.text.contains("Snooze: Tea"));
+    assert!(home.tap(&ring, "Done").text.ends_with("✅ Done by Ann"));
+    assert!(home.tap(&command(&home, OWNER, "/reminders"), "Cancel 1: Tea").text.starts_with("No reminders"));
+}
+
+#[test]
+fn one_for_someone_else_needs_a_card_stays_private_and_is_reported_if_they_block_the_bot() {
+    let home = in_real_time();
+    home.admit(7, "child");
+    home.admit(8, "adult");
+    home.telegram.state().blocked.push(7);
+    home.tap(&propose(&home, "remind", json!({"text": "Homework", "when": "in 1 second", "who": "User7"})), "Approve");
+    assert_eq!(home.sees("could not deliver your reminder to User7: Homework").chat, OWNER);
+    propose(&home, "remind", json!({"text": "Buy the present", "when": "tomorrow"}));
+    assert!(command(&home, 8, "/reminders").text.starts_with("No reminders"));
+}
+
+#[test]
+fn text_from_an_exposed_turn_stays_outside_when_it_fires() {
+    let home = in_real_time();
+    let shown = home.forward("Trip", [call("remind", json!({"text": "Pack wellies", "when": "in 1 second"})), say("")]);
+    home.tap(&shown[0], "Approve");
+    home.sees("⏰ Pack wellies");
+    home.say("hello", []);
+    assert!(home.model.saw().contains("You sent a reminder") && !home.model.saw().contains("wellies"));
+}

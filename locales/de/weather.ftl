@@ -1,0 +1,23 @@
+# Model-translated from English.
+command-weather = Das Wetter zu Hause oder anderswo
+command-home = Heimatort fürs Wetter festlegen
+weather-ask = Open-Meteo nach { $place } fragen
+weather-for = Wetter für { $place }
+weather-no-home = Fürs Wetter zu Hause schickt ein Erwachsener /home und euren Ort.
+weather-home-set = Heimatort ist jetzt { $place }. Nennt die Vorhersage den falschen Ort, schick ihn noch einmal mit Komma und Land.
+weather-no-place = Der Wetterdienst kennt keinen Ort namens { $place }.
+weather-down = Der Wetterdienst antwortet nicht.
+weather-credit = Wetterdaten von Open-Meteo.com
+weather-now = Jetzt: { $degrees } { $unit }
+weather-range = { $low } bis { $high } { $unit }
+weather-wet = Niederschlag zu { $chance } %
+weather-clear = ☀️ Klar
+weather-partly-cloudy = ⛅ Teils bewölkt
+weather-overcast = ☁️ Bedeckt
+weather-fog = 🌫 Nebel
+weather-drizzle = 🌦 Nieselregen
+weather-ice = 🧊 Gefrierender Regen
+weather-rain = 🌧 Regen
+weather-snow = 🌨 Schnee
+weather-showers = 🌦 Schauer
+weather-thunder = ⛈ Gewitter

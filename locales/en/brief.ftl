@@ -1,0 +1,16 @@
+command-brief = Today's brief, and when it comes
+brief-offer = Would you like a brief each morning, with the day's events, tasks and weather? Choose a time.
+brief-no-thanks = No thanks
+brief-how = For another time: /brief 6:45, /brief evening 21:00 or /brief week 17:00
+brief-morning = Morning brief
+brief-evening = Evening look at tomorrow
+brief-week = Week ahead, on Sundays
+brief-off = off
+brief-turn-on = Turn on: { $name }
+brief-turn-off = Turn off: { $name }
+brief-today = Today, { $day }
+brief-tomorrow = Tomorrow, { $day }
+brief-nothing = Nothing in the calendar.
+brief-no-calendar = ⚠️ The calendar could not be read.
+brief-tasks = To do
+brief-overdue = overdue

@@ -1,0 +1,23 @@
+# Model-translated from English.
+command-weather = El tiempo en casa o en otro lugar
+command-home = Fijar la localidad para el tiempo
+weather-ask = Preguntar a Open-Meteo por { $place }
+weather-for = El tiempo en { $place }
+weather-no-home = Para el tiempo en casa, un adulto puede enviar /home y vuestra localidad.
+weather-home-set = La localidad es ahora { $place }. Si el pronóstico nombra otro lugar, envíala de nuevo con una coma y el país.
+weather-no-place = El servicio del tiempo no conoce ningún lugar llamado { $place }.
+weather-down = El servicio del tiempo no responde.
+weather-credit = Datos del tiempo de Open-Meteo.com
+weather-now = Ahora: { $degrees } { $unit }
+weather-range = de { $low } a { $high } { $unit }
+weather-wet = { $chance } % de probabilidad de precipitación
+weather-clear = ☀️ Despejado
+weather-partly-cloudy = ⛅ Nubes y claros
+weather-overcast = ☁️ Cubierto
+weather-fog = 🌫 Niebla
+weather-drizzle = 🌦 Llovizna
+weather-ice = 🧊 Lluvia helada
+weather-rain = 🌧 Lluvia
+weather-snow = 🌨 Nieve
+weather-showers = 🌦 Chubascos
+weather-thunder = ⛈ Tormentas
