@@ -19,7 +19,7 @@ fn a_reminder_fires_with_no_model_call_and_snooze_that_finds_it() {
     let (calls, ring) = (home.model.calls(), home.sees("⏰ Tea"));
     assert_eq!((home.model.calls(), ring.labels()), (calls, vec!["Done", "Snooze 10 min", "1 hour", "Tomorrow"]));
     let receipt = propose(&home, "reminder_change", json!({"action": "snooze", "when": "20 minutes"}));
-    assert!(home.model.saw().contains("You sent a reminder:\n⏰ Tea") && receipt.text.contains("Snooze: Tea"));
+    assert!(home.model.saw().contains(r"You sent a reminder:\n⏰ Tea") && receipt.text.contains("Snooze: Tea"));
     assert!(home.tap(&ring, "Done").text.ends_with("✅ Done by Ann"));
     assert!(home.tap(&command(&home, OWNER, "/reminders"), "Cancel 1: Tea").text.starts_with("No reminders"));
 }
@@ -44,4 +44,24 @@ fn text_from_an_exposed_turn_stays_outside_when_it_fires() {
     home.sees("⏰ Pack wellies");
     home.say("hello", []);
     assert!(home.model.saw().contains("You sent a reminder") && !home.model.saw().contains("wellies"));
+}
+
+#[test]
+#[ignore = "a benchmark: run it with --ignored --nocapture"]
+fn lateness_with_10_000_pending() {
+    let home = in_real_time();
+    propose(&home, "remind", json!({"text": "Filler", "when": "tomorrow"}));
+    home.strings(
+        "WITH RECURSIVE n(i) AS (SELECT 1 UNION ALL SELECT i + 1 FROM n WHERE i < 10000)
+         INSERT INTO reminders (text, kind, setter, origin, chat, timing, nag, due)
+         SELECT text || i, kind, setter, origin, chat, timing, nag, due + i FROM reminders, n",
+    );
+    for round in 0..3 {
+        let text = format!("Probe {round}");
+        propose(&home, "remind", json!({"text": text, "when": "in 4 seconds"}));
+        home.sees(&format!("⏰ {text}"));
+        let arrived = jiff::Timestamp::now() - home.telegram.calls("sendMessage").pop().unwrap().0.elapsed();
+        let due = home.sql::<i64>(&format!("SELECT rung FROM reminders WHERE text = '{text}'"))[0];
+        println!("{} ms after its time", arrived.as_millisecond() - due * 1_000);
+    }
 }
