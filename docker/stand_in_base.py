@@ -86,10 +86,12 @@ def main(tag: str, profile: str) -> int:
     )
     # Build stages inherit the label, by which the test clears them away.
     command = ["docker", "import", "--change", environment, "--change", f"LABEL stand-in={tag}", "-", tag]
-    with subprocess.Popen(command, stdin=subprocess.PIPE) as docker:
-        with tarfile.open(fileobj=docker.stdin, mode="w|", bufsize=1 << 20) as archive:
-            for path in [Path("/tmp"), *(Path("/", name) for name in USR_MERGED), *paths]:
-                archive.add(path, recursive=False)
+    with (
+        subprocess.Popen(command, stdin=subprocess.PIPE) as docker,
+        tarfile.open(fileobj=docker.stdin, mode="w|", bufsize=1 << 20) as archive,
+    ):
+        for path in [Path("/tmp"), *(Path("/", name) for name in USR_MERGED), *paths]:
+            archive.add(path, recursive=False)
     return docker.returncode
 
 
