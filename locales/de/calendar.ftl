@@ -35,6 +35,30 @@ event-cut-off = ⚠️ { $event } wiederholt sich zu oft und wurde gekürzt.
 event-clash = ⚠️ Überschneidet sich mit { $event }
 event-clashes = ⚠️ { $first } überschneidet sich mit { $second }
 event-twin = ⚠️ Vielleicht doppelt. Schon im Kalender: { $event }
+event-now = Jetzt gilt: { $event }
+calendar-skipped = Einige Termine in { $calendar } sind nicht lesbar und fehlen
+calendar-needs-you = { $calendar } ist nicht erreichbar, bis du Folgendes behebst
+calendar-waiting = ⏳ Wartet auf { $calendar }
+calendar-kept = Der Server ist nicht erreichbar. Das hier ist gespeichert und wird so bald wie möglich gesendet:
+calendar-not-waiting = Wartet nicht mehr
+calendar-not-saved = Nicht auf dem Kalenderserver gespeichert
+calendar-lost-race = Jemand anderes war schneller, und diese Fassung gilt.
+calendar-refused = Der Server hat abgelehnt: { $why }.
+calendar-kept-here = Der Termin bleibt im eingebauten Kalender.
+import-too-many = Im Chat gehen höchstens { $most } Termine und 2 MB. Für mehr gibt es `butler calendar import FILE`.
+import-unreadable = Nichts wurde importiert: { $why }.
+import-nothing = Diese Datei enthält keine neuen Termine.
+import-events = Termine importieren: { $count }
+import-added-dates = Weitere Termine der Serie: { $count }
+import-exception = Ausnahme: { $event }
+import-known = Schon im Kalender und unverändert: { $count }
+import-tasks = Aufgaben in der Datei, die nicht importiert werden: { $count }
+import-has-guests = ⚠️ { $event } bleibt unverändert, weil sonst die Gäste benachrichtigt würden.
+command-today = Was heute ansteht
+command-week = Die nächsten sieben Tage
+day-empty = Nichts geplant
+week-how = Versuch /week, /week next, /week 2027-03-01 oder /week bild.
+button-picture = Als Bild
 event-alarm-minutes = { $count ->
     [1] Hinweis: 1 Minute vorher
    *[other] Hinweis: { $count } Minuten vorher
@@ -46,8 +70,4 @@ event-alarm-hours = { $count ->
 event-alarm-days = { $count ->
     [1] Hinweis: 1 Tag vorher
    *[other] Hinweis: { $count } Tage vorher
-}
-calendar-skipped = { $count ->
-    [1] ⚠️ Ein Termin in { $calendar } ist nicht lesbar und fehlt.
-   *[other] ⚠️ { $count } Termine in { $calendar } sind nicht lesbar und fehlen.
 }

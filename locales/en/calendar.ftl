@@ -34,6 +34,30 @@ event-cut-off = ⚠️ { $event } repeats too often to list in full, so it was c
 event-clash = ⚠️ Clashes with { $event }
 event-clashes = ⚠️ { $first } clashes with { $second }
 event-twin = ⚠️ Possible duplicate. Already in the calendar: { $event }
+event-now = It is now: { $event }
+calendar-skipped = Some events in { $calendar } cannot be read, and are left out
+calendar-needs-you = { $calendar } is out of reach until you fix this
+calendar-waiting = ⏳ Waiting for { $calendar }
+calendar-kept = Its server cannot be reached. This is kept, and goes out as soon as it can:
+calendar-not-waiting = No longer waiting
+calendar-not-saved = Not saved on the calendar's server
+calendar-lost-race = Someone else changed it first, and their version stands.
+calendar-refused = The server refused: { $why }.
+calendar-kept-here = The event is kept in the built-in calendar.
+import-too-many = In chat, the limit is { $most } events and 2 MB. For more, run `butler calendar import FILE`.
+import-unreadable = Nothing was imported: { $why }.
+import-nothing = That file has no new events.
+import-events = Import events: { $count }
+import-added-dates = Further dates in the series: { $count }
+import-exception = Except: { $event }
+import-known = Already in the calendar, and left as they are: { $count }
+import-tasks = Tasks in the file, which are not imported: { $count }
+import-has-guests = ⚠️ { $event } is left as it is, because changing it would write to its guests.
+command-today = What is on today
+command-week = The next seven days
+day-empty = Nothing planned
+week-how = Try /week, /week next, /week 2027-03-01 or /week picture.
+button-picture = As a picture
 event-alarm-minutes = { $count ->
     [1] Alarm: 1 minute before
    *[other] Alarm: { $count } minutes before
@@ -45,8 +69,4 @@ event-alarm-hours = { $count ->
 event-alarm-days = { $count ->
     [1] Alarm: 1 day before
    *[other] Alarm: { $count } days before
-}
-calendar-skipped = { $count ->
-    [1] ⚠️ One event in { $calendar } cannot be read, and is left out.
-   *[other] ⚠️ { $count } events in { $calendar } cannot be read, and are left out.
 }

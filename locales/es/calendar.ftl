@@ -35,6 +35,30 @@ event-cut-off = ⚠️ { $event } se repite demasiado y se ha recortado.
 event-clash = ⚠️ Coincide con { $event }
 event-clashes = ⚠️ { $first } coincide con { $second }
 event-twin = ⚠️ Posible duplicado. Ya está en el calendario: { $event }
+event-now = Ahora es: { $event }
+calendar-skipped = Algunos eventos de { $calendar } no se pueden leer y se omiten
+calendar-needs-you = { $calendar } no estará disponible hasta que arregles esto
+calendar-waiting = ⏳ Esperando a { $calendar }
+calendar-kept = No se puede contactar con su servidor. Esto queda guardado y se enviará en cuanto se pueda:
+calendar-not-waiting = Ya no está pendiente
+calendar-not-saved = No se guardó en el servidor del calendario
+calendar-lost-race = Otra persona lo cambió antes, y su versión se mantiene.
+calendar-refused = El servidor lo rechazó: { $why }.
+calendar-kept-here = El evento se guarda en el calendario integrado.
+import-too-many = En el chat, el límite es de { $most } eventos y 2 MB. Para más, ejecuta `butler calendar import FILE`.
+import-unreadable = No se importó nada: { $why }.
+import-nothing = Ese archivo no tiene eventos nuevos.
+import-events = Importar eventos: { $count }
+import-added-dates = Más fechas en la serie: { $count }
+import-exception = Excepción: { $event }
+import-known = Ya en el calendario, sin cambios: { $count }
+import-tasks = Tareas del archivo, que no se importan: { $count }
+import-has-guests = ⚠️ { $event } queda igual, porque cambiarlo avisaría a sus invitados.
+command-today = Qué hay hoy
+command-week = Los próximos siete días
+day-empty = Nada previsto
+week-how = Prueba /week, /week next, /week 2027-03-01 o /week imagen.
+button-picture = Como imagen
 event-alarm-minutes = { $count ->
     [1] Aviso: 1 minuto antes
    *[other] Aviso: { $count } minutos antes
@@ -46,8 +70,4 @@ event-alarm-hours = { $count ->
 event-alarm-days = { $count ->
     [1] Aviso: 1 día antes
    *[other] Aviso: { $count } días antes
-}
-calendar-skipped = { $count ->
-    [1] ⚠️ Un evento de { $calendar } no se puede leer y se omite.
-   *[other] ⚠️ { $count } eventos de { $calendar } no se pueden leer y se omiten.
 }

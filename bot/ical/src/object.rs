@@ -12,7 +12,7 @@ use crate::event::{Event, age};
 use crate::series::Series;
 use crate::time::{UTC, instant, parse_wall, plus};
 use crate::zone::{Zones, describe};
-use crate::{Component, Property, When};
+use crate::{Component, Property, Rule, When};
 
 /// No zone is further than this from UTC.
 const ZONE_SLACK: i64 = 15 * 3600;
@@ -143,6 +143,27 @@ impl Object {
     pub fn start_and_end(&self, event: &Component, viewer: &TimeZone) -> Result<(When, When)> {
         let Event { start, length, .. } = Event::read(event, &self.zones(viewer))?;
         Ok((start.to_when(&start.zone), start.after(length).to_when(&start.zone)))
+    }
+
+    /// What it says, without the order, spelling and bookkeeping that servers change.
+    pub fn gist(&self) -> Vec<(Option<i64>, Vec<String>)> {
+        let said = |property: &Property| {
+            let value = match property.name() {
+                "DTSTAMP" | "LAST-MODIFIED" | "CREATED" | "SEQUENCE" => return None,
+                name if name.starts_with("X-") => return None,
+                "RRULE" => property.value().parse::<Rule>().map_or_else(|_| property.text(), |rule| rule.to_string()),
+                _ => self.time(property, &TimeZone::UTC).map_or_else(|_| property.text(), |time| time.to_string()),
+            };
+            Some(format!("{}:{value}", property.name()))
+        };
+        let component = |component: &Component| {
+            let mut lines: Vec<String> = component.properties.iter().filter_map(said).collect();
+            lines.sort();
+            (self.alarm(component, &TimeZone::UTC), lines)
+        };
+        let mut components: Vec<_> = self.components().map(component).collect();
+        components.sort();
+        components
     }
 
     pub(crate) fn zones<'a>(&'a self, viewer: &'a TimeZone) -> Zones<'a> {

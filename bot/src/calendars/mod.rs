@@ -1,24 +1,143 @@
 //! The calendars and task lists that the settings name, kept fresh in the background.
 
-use anyhow::Result;
-use butler_core::Feature;
-use reqwest::Client;
+mod events;
+mod feed;
 
+use std::time::Duration;
+
+use anyhow::{Context, Result, ensure};
+use butler_calendar_servers::Failure;
+use butler_core::{Chat, Feature, Member, Permit, Store, gate, shorten};
+use butler_household::calendar::copy::{self, Link};
+use butler_household::calendar::{self, Setting, queue};
+use butler_household::record::folded;
+use futures_util::future::join_all;
+use reqwest::Client;
+use tokio::time::{Instant, sleep, timeout_at};
+
+pub use self::feed::read as read_feed;
 use crate::butler::Butler;
 use crate::settings::Settings;
+use crate::settings::calendars::Backend;
 
-pub struct Calendars;
+/// Items to a transaction, so that a first sync never holds up a chat.
+const BATCH: usize = 200;
+const FIRST_RETRY: Duration = Duration::from_secs(2);
+/// A refused password is tried seldom, because too many tries lock an account.
+const REFRESHES_BETWEEN_REFUSALS: u32 = 12;
+
+pub struct Calendars {
+    named: Vec<(String, Setting)>,
+    backends: Vec<Backend>,
+}
 
 impl Calendars {
-    pub fn new(_settings: &Settings, _http: &Client) -> Result<Self> {
-        Ok(Self)
+    pub fn new(settings: &Settings, http: &Client) -> Result<Self> {
+        let (mut names, mut backends) = (vec![folded("Butler")], Vec::new());
+        for table in &settings.calendar {
+            let name = folded(&table.name);
+            ensure!(
+                !name.is_empty() && !names.contains(&name),
+                "each [[calendar]] needs a `name` of its own, other than “Butler”"
+            );
+            names.push(name);
+            backends.push(
+                table
+                    .backend(settings, http)
+                    .with_context(|| format!("the calendar “{}”", shorten(&table.name, 60)))?,
+            );
+        }
+        ensure!(
+            settings.calendar.iter().filter(|table| table.tasks).count() <= 1,
+            "only one [[calendar]] may have `tasks = true`"
+        );
+        Ok(Self { named: settings.calendar.iter().map(|table| (table.source(), table.setting())).collect(), backends })
     }
 
     pub fn features(&self) -> Vec<Feature> {
-        vec![butler_household::calendar::feature()]
+        vec![calendar::feature()]
     }
 
-    pub async fn keep_fresh(&self, _butler: &Butler) -> ! {
+    /// Makes the store's calendars those of the settings.
+    pub fn connect(&self, store: &Store) -> Result<Vec<i64>> {
+        upkeep(store, |permit| copy::connect(permit, &self.named))
+    }
+
+    pub async fn keep_fresh(&self, butler: &Butler) -> ! {
+        let ids = loop {
+            match self.connect(&butler.store) {
+                Ok(ids) => break ids,
+                Err(error) => tracing::error!("cannot set up the calendars: {error:#}"),
+            }
+            sleep(FIRST_RETRY * 30).await;
+        };
+        let links = ids.into_iter().zip(&self.named).map(|(id, (_, setting))| Link {
+            id,
+            setting: setting.clone(),
+            owner: None,
+        });
+        join_all(links.zip(&self.backends).map(|(link, backend)| follow(butler, link, backend))).await;
         std::future::pending().await
+    }
+}
+
+fn upkeep<T>(store: &Store, work: impl FnOnce(&Permit) -> Result<T>) -> Result<T> {
+    store.write(|tx| gate::upkeep(tx, work))
+}
+
+/// Syncs one calendar when it is due, and as soon as there is something to send it.
+async fn follow(butler: &Butler, mut link: Link, backend: &Backend) {
+    let refresh = Duration::from_secs(link.setting.refresh_seconds.unsigned_abs());
+    let (mut commits, mut retry) = (butler.store.watch(), FIRST_RETRY);
+    loop {
+        let outcome = sync(butler, &mut link, backend).await;
+        let mut listening = matches!(backend, Backend::Server(..));
+        let pause = match outcome {
+            Ok(()) => {
+                retry = FIRST_RETRY;
+                refresh
+            }
+            Err(error) => {
+                tracing::warn!("{}: {error:#}", link.setting.name);
+                let needs_owner = error.downcast_ref::<Failure>().is_some_and(|failure| !failure.is_temporary());
+                let why = match error.downcast_ref() {
+                    Some(Failure::NotFound) => {
+                        "It is no longer on the server. Run `butler calendar add` to choose another".into()
+                    }
+                    _ => format!("{error:#}"),
+                };
+                let recorded = upkeep(&butler.store, |permit| link.failed(permit, &why, needs_owner));
+                listening &= recorded.is_ok() && !link.setting.tasks;
+                let later = retry.saturating_mul(4).min(refresh);
+                if needs_owner { refresh * REFRESHES_BETWEEN_REFUSALS } else { std::mem::replace(&mut retry, later) }
+            }
+        };
+        let due = Instant::now() + pause;
+        let news = async {
+            while !(listening && has_news(butler, &link)) {
+                commits.changed().await.ok();
+            }
+        };
+        timeout_at(due, news).await.ok();
+    }
+}
+
+fn has_news(butler: &Butler, link: &Link) -> bool {
+    butler.store.read(|db| queue::has_news(db, link)).unwrap_or(false)
+}
+
+async fn sync(butler: &Butler, link: &mut Link, backend: &Backend) -> Result<()> {
+    if link.owner.is_none() {
+        link.owner = butler
+            .store
+            .write(|tx| Member::owner(tx)?.map(|owner| Chat::at(tx, butler.id, owner.id, 0)).transpose())?;
+    }
+    match backend {
+        Backend::Feed(address) => feed::sync(butler, link, address).await,
+        Backend::Server(..) if link.setting.tasks => anyhow::bail!("task lists cannot be synced yet"),
+        Backend::Server(server, id) => {
+            events::push(&butler.store, link, server, id).await?;
+            events::pull(&butler.store, link, server, id).await
+        }
     }
 }

@@ -5,7 +5,7 @@ use std::io::{BufWriter, ErrorKind, Read, Write, stdout};
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
-use butler_core::{Kind, Store, Text};
+use butler_core::{Kind, Rich, Store, Text};
 use butler_household::calendar::{self, Viewer};
 use butler_household::when::{self, Moment, Period};
 use butler_ical::{When, Window};
@@ -83,17 +83,13 @@ fn from_file(path: &Path, window: &Window) -> Result<Vec<Line>> {
 fn from_store(settings: &Settings, period: Period, zone: &TimeZone) -> Result<Vec<Line>> {
     let store = Store::open(settings.home.path(), &[calendar::feature()])?;
     let agenda = store.read(|db| calendar::agenda_for(db, period, zone, Viewer::Keeper))?;
-    for warning in &agenda.warnings {
-        eprintln!("{}", warning.plain().as_str());
+    for warning in agenda.warnings.iter().map(Rich::plain).chain(agenda.skipped) {
+        eprintln!("{}", warning.as_str());
     }
-    let when = |moment| match moment {
-        Moment::At(time) => When::Time(time),
-        Moment::Day(date) => When::Date(date),
-    };
     let line = |event: calendar::Event| Line {
         title: event.title.as_str().to_owned(),
-        start: when(event.start),
-        end: when(event.end),
+        start: event.start.into(),
+        end: event.end.into(),
     };
     Ok(agenda.events.into_iter().map(line).collect())
 }

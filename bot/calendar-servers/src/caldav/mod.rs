@@ -65,7 +65,7 @@ impl CalDav {
 fn wrong_password(host: &str) -> Failure {
     Failure::Credentials(format!(
         "{host} refused the user name or password. Make a new app password (the account's usual password often does \
-         not work, and changing it revokes app passwords), then run `butler setup`"
+         not work, and changing it revokes app passwords), then run `butler calendar add`"
     ))
 }
 
@@ -79,7 +79,7 @@ fn success(reply: Reply) -> Result<Reply> {
 
 fn locate(calendar: &str, href: &str) -> Result<Url> {
     let url = Url::parse(calendar).and_then(|calendar| calendar.join(href));
-    url.map_err(|_| refused("the calendar's address is not a URL. Run `butler setup` to choose it again"))
+    url.map_err(|_| refused("the calendar's address is not a URL. Run `butler calendar add` to choose it again"))
 }
 
 /// A compressing proxy marks ETags as weak, and a weak one never satisfies `If-Match`.

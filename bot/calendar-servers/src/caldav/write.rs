@@ -1,7 +1,6 @@
 //! Conditional writes that are safe to repeat.
 
-use butler_ical::{Component, Object, Property, Rule};
-use jiff::tz::TimeZone;
+use butler_ical::{Component, Object};
 
 use super::{CalDav, locate, success, xml};
 use crate::{Failure, Guests, Item, Result, digest};
@@ -34,7 +33,7 @@ impl CalDav {
             return self.get(calendar, href).await.map_err(|failure| Failure::Unknown(failure.to_string()));
         }
         let current = self.get(calendar, href).await?;
-        let arrived = Object::parse(&current.text).is_ok_and(|held| gist(&held) == gist(object));
+        let arrived = Object::parse(&current.text).is_ok_and(|held| held.gist() == object.gist());
         if arrived { Ok(current) } else { Err(Failure::Conflict(current.into())) }
     }
 
@@ -46,25 +45,4 @@ impl CalDav {
         }
         success(reply).map(drop)
     }
-}
-
-/// What an object says, without the order, spelling and bookkeeping that servers change.
-fn gist(object: &Object) -> Vec<(Option<i64>, Vec<String>)> {
-    let said = |property: &Property| {
-        let value = match property.name() {
-            "DTSTAMP" | "LAST-MODIFIED" | "CREATED" | "SEQUENCE" => return None,
-            name if name.starts_with("X-") => return None,
-            "RRULE" => property.value().parse::<Rule>().map_or_else(|_| property.text(), |rule| rule.to_string()),
-            _ => object.time(property, &TimeZone::UTC).map_or_else(|_| property.text(), |time| time.to_string()),
-        };
-        Some(format!("{}:{value}", property.name()))
-    };
-    let component = |component: &Component| {
-        let mut lines: Vec<String> = component.properties.iter().filter_map(said).collect();
-        lines.sort();
-        (object.alarm(component, &TimeZone::UTC), lines)
-    };
-    let mut components: Vec<_> = object.components().map(component).collect();
-    components.sort();
-    components
 }

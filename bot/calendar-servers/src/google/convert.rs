@@ -41,6 +41,9 @@ pub(super) fn to_component(event: &Value, uid: &str, zone: &TimeZone) -> Compone
     for (name, key) in [("STATUS", "status"), ("TRANSP", "transparency")] {
         component.set_text(name, &text(event, key).to_ascii_uppercase());
     }
+    if matches!(text(event, "visibility"), "private" | "confidential") {
+        component.set_text("CLASS", "PRIVATE");
+    }
     let properties = &mut component.properties;
     properties.extend([stamp(event), Property::new("SEQUENCE", &event["sequence"].as_u64().unwrap_or(0).to_string())]);
     // A cancelled occurrence may have nothing but its original start.

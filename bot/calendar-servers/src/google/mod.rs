@@ -109,7 +109,7 @@ impl Google {
                 return Ok(reply);
             }
         }
-        Err(Failure::Credentials("Google refused the sign-in. Run `butler setup` to sign in again".into()))
+        Err(Failure::Credentials("Google refused the sign-in. Run `butler calendar add` to sign in again".into()))
     }
 
     async fn read(&self, url: Url) -> Result<Value> {
@@ -242,7 +242,7 @@ fn answer(reply: &Reply) -> Result<Value> {
             Failure::Credentials("turn on the Google Calendar API and the Tasks API in Google's console".into())
         }
         Some("insufficientPermissions") => {
-            Failure::Credentials("the sign-in does not cover this. Run `butler setup` and tick every box".into())
+            Failure::Credentials("the sign-in does not cover this. Run `butler calendar add` and tick every box".into())
         }
         Some("forbiddenForServiceAccounts") => refused("a service account cannot invite guests. Sign in as a person"),
         reason => reply.failure(reason),

@@ -86,7 +86,7 @@ async fn ask(client: &Client, endpoints: &Endpoints, form: &[(&str, &str)], if_i
         Some("invalid_grant") => Failure::Credentials(if_invalid.into()),
         Some("invalid_client" | "unauthorized_client" | "deleted_client" | "disabled_client") => Failure::Credentials(
             "Google does not accept this client id and secret. Make an OAuth client of type Desktop app, then run \
-             `butler setup`"
+             `butler calendar add`"
                 .into(),
         ),
         // A missing token service must not read as a missing event.
@@ -105,7 +105,7 @@ impl Credentials {
                     ("client_secret", client_secret.expose_secret()),
                     ("refresh_token", refresh_token.expose_secret()),
                 ];
-                let fix = "Google's sign-in has expired or was revoked. Run `butler setup` to sign in again. If this \
+                let fix = "Google's sign-in has expired or was revoked. Run `butler calendar add` to sign in again. If this \
                            happens every 7 days, publish the app in Google's console, as it is still in Testing";
                 ask(client, endpoints, &form, fix).await
             }
@@ -113,7 +113,7 @@ impl Credentials {
                 let assertion = account.assertion(&endpoints.token, EVENTS)?;
                 let form = [("grant_type", "urn:ietf:params:oauth:grant-type:jwt-bearer"), ("assertion", &assertion)];
                 let fix = "Google refused the service account's key. Check this machine's clock, or make a new key \
-                           and run `butler setup`";
+                           and run `butler calendar add`";
                 ask(client, endpoints, &form, fix).await
             }
         }

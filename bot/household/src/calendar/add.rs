@@ -7,6 +7,7 @@ use butler_ical::{NewEvent, Object};
 use super::details::{self, Details, Whose, guest_warning, must_be_writable};
 use super::entry::{Entry, digest};
 use super::event::WHO;
+use super::origin::Origin;
 use super::revision::{Act, Write, with_property};
 use super::{Calendar, Event, Revision, Viewer, refused, warnings};
 use crate::record::folded;
@@ -18,7 +19,7 @@ pub(super) fn tool() -> Tool {
     Tool::changing("calendar_add", about, [required, details::params(true)].concat(), add)
 }
 
-fn add(ask: &Ask, given: Details) -> Result<Vec<Revision>> {
+pub(super) fn add(ask: &Ask, given: Details) -> Result<Vec<Revision>> {
     let whose = Whose::read(ask, given.who.as_deref())?;
     let calendar = whose.calendar.clone().map_or_else(|| Calendar::usual(ask.db, Viewer::of(ask)), Ok)?;
     must_be_writable(ask, &calendar)?;
@@ -49,7 +50,6 @@ fn add(ask: &Ask, given: Details) -> Result<Vec<Revision>> {
         },
         writes: vec![Write::fresh(calendar.id, Entry::new(&object, ask.kind).map_err(refused)?)],
         shown,
-        guests,
-        chat: Some(ask.chat.id),
+        origin: Origin::new(ask, None, guests),
     }])
 }

@@ -49,6 +49,8 @@ pub struct Agenda {
     pub stale: Vec<Text>,
     /// A line for each of those, and for each event that was cut off.
     pub warnings: Vec<Rich>,
+    /// Events of any date that could not be read, each with the reason.
+    pub skipped: Vec<Text>,
 }
 
 /// The agenda as anyone in the household may see it.
@@ -75,26 +77,17 @@ pub fn agenda_for(db: &Reader, period: Period, zone: &TimeZone, viewer: Viewer) 
     // Two people's calendars may each hold the invitation to one event.
     let mut seen = HashSet::new();
     agenda.events.retain(|event| {
-        event.calendar.is_none()
-            || seen.insert((
-                event.raw.uid.clone(),
-                event.raw.start.wall(),
-                event.raw.title.clone(),
-                event.raw.recurrence_id,
-                event.who.as_ref().map(|who| who.as_str().to_owned()),
-            ))
+        let (raw, who) = (&event.raw, event.who.as_ref().map(|who| who.as_str().to_owned()));
+        seen.insert((raw.uid.clone(), raw.recurrence_id, raw.start.wall(), raw.title.clone(), who))
     });
     for calendar in &calendars {
         if let Some(warning) = calendar.staleness(db.now(), zone) {
             agenda.stale.push(calendar.name());
             agenda.warnings.push(warning);
         }
-        // The names are outside text, and would expose every turn that reads the agenda.
-        let count = calendar.skipped.len();
-        agenda
-            .warnings
-            .extend((count > 0).then(|| say!("calendar-skipped", calendar = &calendar.name(), count = count)));
     }
+    let sql = "SELECT skipped FROM event_places INDEXED BY event_places_skipped WHERE skipped NOT NULL";
+    agenda.skipped = db.rows(sql, (), |row| Ok(Text::stored(Kind::Outside, row.get(0)?)))?;
     Ok(agenda)
 }
 

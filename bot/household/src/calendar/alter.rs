@@ -9,13 +9,14 @@ use serde::Deserialize;
 use super::details::{self, Details, Whose, guest_warning, must_be_writable};
 use super::entry::Entry;
 use super::event::WHO;
+use super::origin::Origin;
 use super::revision::{Act, Target, Write, with_property};
 use super::search::{self, Match};
 use super::{Event, Revision, Viewer, refused, warnings};
 use crate::when;
 
 #[derive(Deserialize)]
-struct Alter {
+pub(super) struct Alter {
     event: String,
     on: Option<String>,
     scope: Option<String>,
@@ -38,7 +39,7 @@ pub(super) fn tool() -> Tool {
     Tool::changing("calendar_change", about, [own, details::params(false)].concat(), alter)
 }
 
-fn alter(ask: &Ask, given: Alter) -> Result<Vec<Revision>> {
+pub(super) fn alter(ask: &Ask, given: Alter) -> Result<Vec<Revision>> {
     let days = given.on.as_deref().map(|words| when::period(words, &ask.now)).transpose()?;
     let found = search::only(ask, &given.event, days)?;
     must_be_writable(ask, &found.calendar)?;
@@ -76,7 +77,7 @@ fn alter(ask: &Ask, given: Alter) -> Result<Vec<Revision>> {
         }
         shown = shown.line(guest_warning(calendar));
     }
-    Ok(vec![Revision { act, writes, shown, guests: !told.is_empty(), chat: Some(ask.chat.id) }])
+    Ok(vec![Revision { act, writes, shown, origin: Origin::new(ask, event.raw.recurrence_id, !told.is_empty()) }])
 }
 
 /// Everyone whom a server may write to when this object changes.
@@ -168,9 +169,9 @@ fn change(
 
     let changed = Entry::new(&changed, kind).map_err(refused)?;
     let earlier = earlier.map(|earlier| Entry::new(&earlier, stored.entry.kind)).transpose().map_err(refused)?;
-    // The new part goes first, so that a server that takes only one of the two has lost nothing.
+    // The write that can lose a race goes first, and the other waits for it.
     let writes = if earlier.is_some() || home.id != calendar.id {
-        vec![Write::fresh(home.id, changed), write(earlier)]
+        vec![write(earlier), Write::fresh(home.id, changed)]
     } else {
         vec![write(Some(changed))]
     };

@@ -1,5 +1,6 @@
 //! An event as it is stored: one iCalendar object, with its kind and the span that it is indexed by.
 
+use std::collections::BTreeSet;
 use std::hash::{DefaultHasher, Hash, Hasher};
 
 use anyhow::Result;
@@ -18,7 +19,7 @@ pub struct Entry {
     pub edition: String,
     first: i64,
     last: i64,
-    words: String,
+    pub(super) words: String,
 }
 
 pub(super) struct Stored {
@@ -36,19 +37,27 @@ pub(super) fn digest(value: impl Hash) -> String {
     format!("{:016x}", hasher.finish())
 }
 
+/// Its titles, places and notes, each once.
+pub(super) fn texts(object: &Object) -> BTreeSet<String> {
+    let all = object.components().flat_map(|event| ["SUMMARY", "LOCATION", "DESCRIPTION"].map(|name| event.text(name)));
+    all.filter(|text| !text.is_empty()).collect()
+}
+
 impl Entry {
     pub fn new(object: &Object, kind: Kind) -> Result<Self, butler_ical::Error> {
         let (span, ics) = (object.span()?, object.to_string());
-        let texts =
-            object.components().flat_map(|event| ["SUMMARY", "LOCATION", "DESCRIPTION"].map(|name| event.text(name)));
         Ok(Self {
             edition: digest(&ics),
             ics,
             kind,
             first: span.first.as_second(),
             last: span.last.map_or(i64::MAX, |last| last.as_second()),
-            words: folded(&texts.collect::<Vec<_>>().join(" ")),
+            words: folded(&Vec::from_iter(texts(object)).join(" ")),
         })
+    }
+
+    pub(super) fn with_kind(&self, kind: Kind) -> Self {
+        Self { kind, ..self.clone() }
     }
 
     pub fn object(&self) -> Result<Object, butler_ical::Error> {

@@ -35,7 +35,16 @@ pub struct Event {
     pub(super) raw: Occurrence,
 }
 
-fn moment(when: &When) -> Moment {
+impl From<Moment> for When {
+    fn from(moment: Moment) -> Self {
+        match moment {
+            Moment::At(time) => Self::Time(time),
+            Moment::Day(date) => Self::Date(date),
+        }
+    }
+}
+
+pub(super) fn moment(when: &When) -> Moment {
     match when {
         When::Date(date) => Moment::Day(*date),
         When::Time(time) => Moment::At(time.clone()),

@@ -17,7 +17,7 @@ const MOST_IN_FULL: usize = 8;
 const LONGEST_PARTICULAR: usize = 600;
 
 #[derive(Deserialize)]
-struct List {
+pub(super) struct List {
     when: String,
     search: Option<String>,
     who: Option<String>,
@@ -34,7 +34,7 @@ pub(super) fn tool() -> Tool {
     Tool::reading("calendar_list", "List or search events, or find free time.", params, list)
 }
 
-fn list(ask: &Ask, given: List) -> Result<Rich> {
+pub(super) fn list(ask: &Ask, given: List) -> Result<Rich> {
     let any_time =
         ["any", "anytime", "any time", "all", "ever", "next", "upcoming"].contains(&folded(&given.when).as_str());
     if let (true, Some(wanted), None) = (any_time, &given.search, &given.free) {
@@ -62,6 +62,11 @@ fn list(ask: &Ask, given: List) -> Result<Rich> {
         }
         (None, None) => listing(&agenda.events, period),
     };
+    // Their names are outside text, and would expose every turn that reads the agenda.
+    let count = agenda.skipped.len();
+    agenda
+        .warnings
+        .extend((count > 0).then(|| format!("Events of unknown date that could not be read: {count}.").into()));
     Ok(answer.line(bounded(agenda.warnings.into_iter())))
 }
 

@@ -3,21 +3,31 @@
 mod add;
 mod agenda;
 mod alter;
+pub mod copy;
+mod days;
 mod details;
 mod entry;
 mod event;
+mod file;
+mod findings;
 mod free;
 mod list;
+mod origin;
+mod picture;
+pub mod queue;
 mod revision;
 mod search;
 mod source;
+#[cfg(test)]
+mod tests;
 mod times;
 mod warnings;
 
-use butler_core::{Feature, Kind, Problem, Rich, Text};
+use butler_core::{Feature, Kind, Problem, Rich, Text, Tool};
 
 pub use self::agenda::{Agenda, Viewer, agenda, agenda_for};
 pub use self::event::Event;
+pub use self::file::{export, import, import_now};
 pub use self::revision::Revision;
 pub use self::search::find;
 pub use self::source::{Calendar, Setting};
@@ -26,8 +36,9 @@ pub fn feature() -> Feature {
     Feature {
         name: "calendar",
         migrations: &[include_str!("schema.sql")],
-        tools: vec![add::tool(), list::tool(), alter::tool()],
-        ..Feature::default()
+        tools: vec![add::tool(), list::tool(), alter::tool(), Tool::unlisted::<Revision>("calendar_import")],
+        commands: days::commands(),
+        presses: days::presses(),
     }
 }
 

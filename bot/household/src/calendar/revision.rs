@@ -1,14 +1,15 @@
 //! A change to the calendar: stored objects before and after, and how that reads on a card.
 
 use anyhow::{Result, ensure};
-use butler_core::{Applied, Change, Effect, Json, Kind, Permit, Problem, Rich, say, unguessable};
+use butler_core::{Applied, Change, Effect, Permit, Problem, Rich, say, unguessable};
 use butler_ical::Object;
 use jiff::civil::{Date, DateTime};
 use serde::{Deserialize, Serialize};
 
-use super::Calendar;
 use super::entry::Entry;
+use super::origin::Origin;
 use super::search::keywords;
+use super::{Calendar, file, queue};
 use crate::record::folded;
 
 #[derive(Debug, Clone, Serialize, Deserialize)]
@@ -17,10 +18,7 @@ pub struct Revision {
     pub(super) writes: Vec<Write>,
     /// Drawn by code from the objects in `writes`, when they were worked out.
     pub(super) shown: Rich,
-    /// Whether people outside the household hear of it.
-    pub(super) guests: bool,
-    /// Where to report a write that the server does not take.
-    pub(super) chat: Option<i64>,
+    pub(super) origin: Origin,
 }
 
 #[derive(Debug, Clone, Serialize, Deserialize)]
@@ -58,8 +56,8 @@ impl Write {
         Self { calendar, uid: None, before: None, after: Some(after) }
     }
 
-    /// Writes the local copy, queues the write for its server, and returns what takes it back.
-    fn run(&self, permit: &Permit, chat: Option<i64>, shown: &Rich) -> Result<Self> {
+    /// Writes the local copy, and returns what takes it back.
+    fn run(&self, permit: &Permit, origin: &Origin) -> Result<Self> {
         let calendar = Calendar::load(permit, self.calendar)?;
         ensure!(calendar.setting.writable, Problem(say!("calendar-read-only", calendar = &calendar.name())));
         let uid = self.uid.clone().unwrap_or_else(unguessable::<16>);
@@ -71,17 +69,9 @@ impl Write {
         ensure!(now.is_some() || self.before.is_none(), Problem(say!("removed-meanwhile")));
         let edition = |entry: &Option<Entry>| entry.as_ref().map(|entry| entry.edition.clone());
         if edition(&now) != edition(&self.before) {
-            return Err(Problem(say!("changed-meanwhile")).into());
+            return Err(Problem(say!("changed-meanwhile").line(origin.state(permit, &calendar, now.as_ref())?)).into());
         }
         Entry::put(permit, calendar.id, &uid, after.as_ref())?;
-        if calendar.is_remote() {
-            if after.as_ref().is_some_and(|entry| entry.kind == Kind::Outside) {
-                permit.execute("INSERT OR IGNORE INTO outside_events VALUES (?)", [&uid])?;
-            }
-            let sql = "INSERT INTO event_writes (calendar, uid, chat, shown) VALUES (?1, ?2, ?3, ?4)
-                       ON CONFLICT DO UPDATE SET chat = ?3, shown = ?4";
-            permit.execute(sql, (calendar.id, &uid, chat, Json(shown)))?;
-        }
         Ok(Self { calendar: calendar.id, uid: Some(uid), before: after, after: now })
     }
 }
@@ -96,7 +86,7 @@ pub(super) fn with_property(object: &Object, name: &str, text: &str) -> Result<O
 impl Change for Revision {
     fn effect(&self) -> Effect {
         match self.act {
-            _ if self.guests => Effect::Grave,
+            _ if self.origin.guests => Effect::Grave,
             Act::Add { .. } => Effect::Write("calendar-add"),
             Act::Change(_) => Effect::Write("calendar-change"),
             Act::Remove(_) => Effect::Write("calendar-remove"),
@@ -110,12 +100,23 @@ impl Change for Revision {
 
     fn apply(&self, permit: &Permit) -> Result<Applied<Self>> {
         let headline = self.shown.headline();
-        let mut writes =
-            self.writes.iter().map(|write| write.run(permit, self.chat, &headline)).collect::<Result<Vec<_>>>()?;
+        let (mut writes, mut earlier) = (Vec::new(), None);
+        for write in &self.writes {
+            let undo = write.run(permit, &self.origin)?;
+            if let (Some(uid), true) = (&undo.uid, write.calendar != Calendar::BUILT_IN) {
+                let follows = earlier.filter(|_| !matches!(self.act, Act::Import));
+                earlier = Some(queue::add(permit, write.calendar, uid, &self.origin, &headline, follows)?);
+            }
+            writes.push(undo);
+        }
+        if matches!(self.act, Act::Import) {
+            file::flag(permit, self)?;
+        }
         writes.reverse();
-        let undo = Self { act: self.act.clone(), writes, shown: say!("event-undo", change = headline), ..*self };
+        let shown = say!("event-undo", change = headline);
+        let undo = Self { act: self.act.clone(), writes, shown, origin: self.origin.clone() };
         // An invitation that has gone out cannot be called back.
-        Ok(if self.guests { Applied::Final } else { Applied::Undoable(undo) })
+        Ok(if self.origin.guests { Applied::Final } else { Applied::Undoable(undo) })
     }
 
     fn corrects(&self, earlier: &Self, words: &str) -> bool {

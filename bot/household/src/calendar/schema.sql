@@ -1,6 +1,6 @@
 CREATE TABLE calendars (
     id INTEGER PRIMARY KEY AUTOINCREMENT,
-    -- A digest of its address, or empty for the built-in one.
+    -- Its name and address, or empty for the built-in one.
     source TEXT NOT NULL UNIQUE,
     -- What the settings say of it, or null once they no longer name it.
     setting TEXT,
@@ -9,9 +9,7 @@ CREATE TABLE calendars (
     fresh INTEGER,
     trouble TEXT,
     -- Whether the owner has been told of trouble that only they can fix.
-    told INTEGER NOT NULL DEFAULT 0,
-    -- What the last sync had to skip.
-    skipped TEXT NOT NULL DEFAULT '[]'
+    told INTEGER NOT NULL DEFAULT 0
 ) STRICT;
 INSERT INTO calendars (id, source, setting) VALUES (1, '', '{"name": "Butler", "kind": "household", "writable": true}');
 
@@ -38,21 +36,40 @@ CREATE TABLE event_writes (
     id INTEGER PRIMARY KEY AUTOINCREMENT,
     calendar INTEGER NOT NULL REFERENCES calendars,
     uid TEXT NOT NULL,
-    chat INTEGER,
+    origin TEXT NOT NULL,
     shown TEXT NOT NULL,
+    -- The other half of the same change, which must succeed first.
+    follows INTEGER REFERENCES event_writes ON DELETE SET NULL,
     -- What was sent, from just before the request until its outcome is known.
     sent TEXT,
-    -- The post that says it is waiting.
+    -- The post that says that it is waiting, or 0 if there is nobody to tell.
     notice INTEGER,
     UNIQUE (calendar, uid)
 ) STRICT;
+CREATE INDEX event_writes_in_order ON event_writes (calendar, id);
+CREATE INDEX event_writes_by_follows ON event_writes (follows);
+CREATE INDEX event_writes_by_notice ON event_writes (notice);
 
--- Where the server keeps each event, and the version that was last seen there.
+-- What each server holds, and the version that was last seen there.
 CREATE TABLE event_places (
-    calendar INTEGER NOT NULL REFERENCES calendars ON DELETE CASCADE,
-    uid TEXT NOT NULL,
+    calendar INTEGER NOT NULL REFERENCES calendars,
     href TEXT NOT NULL,
     etag TEXT NOT NULL,
-    PRIMARY KEY (calendar, uid)
+    uid TEXT,
+    -- Why it could not be read. This is outside text.
+    skipped TEXT,
+    PRIMARY KEY (calendar, href)
 ) STRICT;
-CREATE INDEX event_places_by_href ON event_places (calendar, href);
+CREATE INDEX event_places_by_uid ON event_places (calendar, uid);
+CREATE INDEX event_places_skipped ON event_places (calendar) WHERE skipped NOT NULL;
+
+-- Ties a task to its twin on a server.
+CREATE TABLE task_links (
+    id INTEGER PRIMARY KEY AUTOINCREMENT,
+    calendar INTEGER NOT NULL REFERENCES calendars,
+    task INTEGER,
+    href TEXT,
+    body TEXT NOT NULL,
+    UNIQUE (calendar, href),
+    UNIQUE (calendar, task)
+) STRICT;

@@ -28,6 +28,9 @@ pub struct Setting {
     pub private_to: Option<i64>,
     /// The account's e-mail address, from which invitations are sent.
     pub email: Option<String>,
+    /// Whether it is the household's task list, and no calendar of events.
+    #[serde(default)]
+    pub tasks: bool,
     #[serde(default)]
     pub refresh_seconds: i64,
 }
@@ -38,19 +41,17 @@ pub struct Calendar {
     pub setting: Setting,
     fresh: Option<i64>,
     failing: bool,
-    /// Events that the last sync could not read.
-    pub(super) skipped: Vec<Text>,
 }
 
 impl Calendar {
     pub const BUILT_IN: i64 = 1;
 
     pub fn all(db: &Reader) -> Result<Vec<Self>> {
-        let sql =
-            "SELECT id, setting, fresh, trouble NOT NULL, skipped FROM calendars WHERE setting NOT NULL ORDER BY id";
+        let sql = "SELECT id, setting, fresh, trouble NOT NULL FROM calendars
+                   WHERE setting NOT NULL AND setting ->> 'tasks' IS NOT 1 ORDER BY id";
         db.rows(sql, (), |row| {
-            let (id, Json(setting), fresh, failing, Json(skipped)) = row.try_into()?;
-            Ok(Self { id, setting, fresh, failing, skipped })
+            let (id, Json(setting), fresh, failing) = row.try_into()?;
+            Ok(Self { id, setting, fresh, failing })
         })
     }
 

@@ -3,7 +3,7 @@
 use anyhow::{Result, bail, ensure};
 use butler_core::Problem;
 use butler_ical::When;
-use jiff::civil::Date;
+use jiff::civil::{Date, Weekday};
 use jiff::{Span, SpanRelativeTo, ZonedDateTime};
 
 use crate::when::{self, Moment};
@@ -13,16 +13,39 @@ const FROM_NOW: [&str; 4] = ["today", "tonight", "tomorrow", "next"];
 
 /// The start, and the words for the end if a range was given. A time alone falls on `day`.
 pub(super) fn start<'a>(words: &'a str, day: Option<Date>, now: &ZonedDateTime) -> Result<(When, Option<&'a str>)> {
-    let read = |words| day.map_or_else(|| when::moment(words, now), |day| when::moment_on(day, words, now));
-    let range = [" to ", " until ", " - ", "–"].iter().find_map(|joint| words.split_once(joint));
+    // "Move the one on the 22nd to Thursday" means the Thursday of that week.
+    let that_week = day.and_then(|day| {
+        day.nth_weekday(-1, Weekday::Sunday).ok()?.tomorrow().ok()?.to_zoned_datetime(now.time_zone().clone()).ok()
+    });
+    let read = |words: &str| {
+        let base = that_week.as_ref().filter(|monday| *monday > now && names_only_a_weekday(words)).unwrap_or(now);
+        day.map_or_else(|| when::moment(words, now), |day| when::moment_on(day, words, base))
+    };
+    let range = [" to ", " until ", "–", "-"].iter().find_map(|joint| words.rsplit_once(joint));
     let (start, end) = match (read(words), range) {
-        (Err(_), Some((start, end))) => (read(start)?, Some(end)),
+        (Err(why), Some((start, end))) => {
+            // In "7-9pm", the seven is in the evening too.
+            let evening = read(&format!("{start}pm")).ok().filter(|start| is_shortly_before(start, end));
+            (evening.map_or_else(|| read(start).or(Err(why)), Ok)?, Some(end))
+        }
+        // To an ISO parser, "2030-01-08 15:00-16:30" ends in an offset.
+        (Ok(_), Some((start, end))) if start.contains(':') && start.contains(' ') && words.contains('-') => {
+            (read(start)?, Some(end))
+        }
         (start, _) => (start?, None),
     };
-    Ok(match when::ahead(start, now)? {
-        Moment::At(time) => (time.into(), end),
-        Moment::Day(date) => (date.into(), end),
-    })
+    Ok((when::ahead(start, now)?.into(), end))
+}
+
+fn names_only_a_weekday(words: &str) -> bool {
+    const DAYS: [&str; 7] = ["mon", "tue", "wed", "thu", "fri", "sat", "sun"];
+    DAYS.iter().any(|day| words.trim_start_matches("on ").starts_with(day))
+        && !FROM_NOW.iter().any(|word| words.contains(word))
+}
+
+fn is_shortly_before(start: &Moment, end: &str) -> bool {
+    let Moment::At(start) = start else { return false };
+    end.ends_with("pm") && when::moment(end, start).is_ok_and(|end| end.date() == start.date())
 }
 
 /// A length such as "2 hours" or "an hour".
@@ -70,7 +93,10 @@ pub(super) fn end(words: &str, start: &When, now: &ZonedDateTime) -> Result<When
             When::Date(_) => bail!(needs_a_time()),
         }
     } else {
-        let base = if FROM_NOW.iter().any(|word| words.to_lowercase().contains(word)) { now } else { &from };
+        // From the start's own morning, so that "friday 14:00" after Friday at 15:00 is no week-long event.
+        let morning = from.start_of_day()?;
+        let day_base = if names_only_a_weekday(&words.to_lowercase()) { &morning } else { &from };
+        let base = if FROM_NOW.iter().any(|word| words.to_lowercase().contains(word)) { now } else { day_base };
         match (when::moment(words, base)?, start) {
             (Moment::At(end), When::Time(_)) => end.into(),
             (Moment::Day(last), When::Time(_)) => last.tomorrow()?.to_zoned_datetime(from.time_zone().clone())?.into(),

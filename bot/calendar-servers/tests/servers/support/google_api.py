@@ -67,6 +67,9 @@ def call(environ, body):
         assert value in described.get("enum", ["true", "false"] if described["type"] == "boolean" else [value])
     request = json.loads(body) if "request" in method else None
     validate(request, method.get("request", {}), document)
+    is_service_account = len(scopes) == 1
+    if is_service_account and (request or {}).get("attendees"):
+        raise Refusal(403, "forbiddenForServiceAccounts")
     if method["httpMethod"] in ("PATCH", "DELETE"):
         held = data.event(query) if "eventId" in query else data.tasks_get(query, None)
         if environ["HTTP_IF_MATCH"] != held["etag"]:
