@@ -2,6 +2,7 @@
 
 mod events;
 mod feed;
+mod tasks;
 
 use std::time::Duration;
 
@@ -9,6 +10,7 @@ use anyhow::{Context, Result, ensure};
 use butler_calendar_servers::Failure;
 use butler_core::{Chat, Feature, Member, Permit, Store, gate, shorten};
 use butler_household::calendar::copy::{self, Link};
+use butler_household::calendar::task_list::TaskList;
 use butler_household::calendar::{self, Setting, queue};
 use butler_household::record::folded;
 use futures_util::future::join_all;
@@ -123,7 +125,15 @@ async fn follow(butler: &Butler, mut link: Link, backend: &Backend) {
 }
 
 fn has_news(butler: &Butler, link: &Link) -> bool {
-    butler.store.read(|db| queue::has_news(db, link)).unwrap_or(false)
+    let news = butler.store.read(|db| match link.setting.tasks {
+        true => Ok(!task_list(butler, link).differing(db)?.is_empty()),
+        false => queue::has_news(db, link),
+    });
+    news.unwrap_or(false)
+}
+
+fn task_list<'a>(butler: &Butler, link: &'a Link) -> TaskList<'a> {
+    TaskList { link, now: jiff::Timestamp::now().to_zoned_datetime(butler.gate.zone().clone()) }
 }
 
 async fn sync(butler: &Butler, link: &mut Link, backend: &Backend) -> Result<()> {
@@ -134,7 +144,9 @@ async fn sync(butler: &Butler, link: &mut Link, backend: &Backend) -> Result<()>
     }
     match backend {
         Backend::Feed(address) => feed::sync(butler, link, address).await,
-        Backend::Server(..) if link.setting.tasks => anyhow::bail!("task lists cannot be synced yet"),
+        Backend::Server(server, id) if link.setting.tasks => {
+            tasks::sync(&butler.store, &task_list(butler, link), server, id).await
+        }
         Backend::Server(server, id) => {
             events::push(&butler.store, link, server, id).await?;
             events::pull(&butler.store, link, server, id).await

@@ -18,6 +18,7 @@ pub mod queue;
 mod revision;
 mod search;
 mod source;
+pub mod task_list;
 #[cfg(test)]
 mod tests;
 mod times;

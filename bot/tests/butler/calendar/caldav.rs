@@ -158,3 +158,18 @@ fn a_refused_password_is_told_once_and_signing_in_again_mends_it() {
     assert!(home.run(&["calendar", "add"], &format!("3\n{}\n{USER}\n{PASSWORD}\n\n", server.url)).0);
     assert_eq!(std::fs::read_to_string(home.path("butler.toml")).unwrap(), settings);
 }
+
+#[test]
+fn tasks_follow_a_caldav_list_both_ways() {
+    let mut server = Running::radicale();
+    let todo = "UID:bins|SUMMARY:Bins|DTSTART;VALUE=DATE:20300107|DUE;VALUE=DATE:20300107|RRULE:FREQ=WEEKLY";
+    server.ask("save", json!([ics(&[todo]).replace("VEVENT", "VTODO")]));
+    let mut home = connected(&server.url, "2\n\n\n");
+    hurry(&home);
+    home.start();
+    settle(&home);
+    approve(&home, "task_change", json!({"task": "bins", "done": true}));
+    let tasks = || home.strings("SELECT title || ' ' || due || ' ' || done FROM tasks");
+    eventually("the next date", || (tasks() == ["Bins \"2030-01-14\" 0"]).then_some(()));
+    assert!(server.ask("field", json!(["bins", "DUE"])).as_str().unwrap().contains("2030-01-14"));
+}

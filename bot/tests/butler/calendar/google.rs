@@ -3,11 +3,11 @@
 use std::io::{BufRead, BufReader, Write};
 use std::process::{Command, Stdio};
 
-use serde_json::json;
+use serde_json::{Value, json};
 
 use super::servers::{CLIENT_ID, CLIENT_SECRET, GOOGLE_CALENDAR, GOOGLE_TASKS, REFRESH_TOKEN, Running};
 use super::{approve, comes_to, hurry, propose, settle};
-use crate::home::Home;
+use crate::home::{Home, eventually};
 
 fn home_for(google: &Running) -> Home {
     let mut home = Home::new();
@@ -91,4 +91,34 @@ fn an_invitation_that_a_service_account_cannot_send_is_kept_and_reported() {
     approve(&home, "calendar_add", json!({"title": "Party", "start": "friday 7pm", "guests": ["gran@example.org"]}));
     assert!(home.sees("cannot invite guests").text.ends_with("The event is kept in the built-in calendar."));
     comes_to(&home, &["11 19:00 Party"]);
+}
+
+#[test]
+fn tasks_follow_google_both_ways_and_a_chore_comes_round_again() {
+    let mut google = Running::google();
+    google.ask("app", json!(["tasks_insert", {}, {"title": "Post the parcel"}]));
+    let home = serving(&google, GOOGLE_TASKS);
+    google.ask("fail_after_write", json!([500, "backendError"]));
+    approve(&home, "task_add", json!({"title": "Bins", "due": "monday 19:00", "repeat": "weekly"}));
+    approve(&home, "task_change", json!({"task": "parcel", "remove": true}));
+    let only_task_due = |google: &mut Running, day: &str| {
+        eventually(day, || {
+            let listed = google.ask("app", json!(["tasks_list", {"showHidden": "true", "pageToken": "1"}, null]));
+            let tasks: Vec<&Value> =
+                listed["items"].as_array()?.iter().filter(|task| task["deleted"] != true).collect();
+            let fits =
+                tasks.len() == 1 && tasks[0]["due"].as_str()?.starts_with(day) && tasks[0]["status"] == "needsAction";
+            fits.then(|| tasks[0].clone())
+        })
+    };
+    let bins = only_task_due(&mut google, "2030-01-07");
+    eventually("the link", || {
+        home.strings("SELECT href FROM task_links WHERE href NOT NULL")
+            .contains(&bins["id"].as_str()?.to_owned())
+            .then_some(())
+    });
+    google.ask("app", json!(["tasks_patch", {"task": bins["id"]}, {"status": "completed", "title": "Green bin"}]));
+    only_task_due(&mut google, "2030-01-14");
+    let tasks = home.strings("SELECT title || due FROM tasks");
+    assert!(matches!(&tasks[..], [task] if task.starts_with("Green bin\"2030-01-14T19:00")), "{tasks:?}");
 }
