@@ -2,46 +2,24 @@
 
 use std::collections::{HashMap, HashSet};
 
-use scraper::node::Element;
+use super::layout::{Layout, Line};
+use super::roles::{Role, roles};
 
-use super::layout::{Layout, Line, attribute};
-
-/// Words in a class or id that name something around the content.
-#[rustfmt::skip]
-const SURROUNDINGS: &[&str] = &[
-    "nav", "navbar", "navigation", "menu", "megamenu", "submenu", "footer", "sidebar", "breadcrumb", "breadcrumbs",
-    "cookie", "cookies", "consent", "gdpr", "modal", "popup", "drawer", "dropdown", "newsletter", "subscribe", "signup",
-    "login", "share", "sharing", "social", "related", "recommendations", "recommended", "similar", "upsell", "ads",
-    "advert", "advertisement", "promo", "pagination", "pager", "toolbar", "toc", "filter", "filters", "facet", "facets",
-    "signature", "skip", "announcement", "minicart", "tooltip", "tags", "bio", "respond", "copyright", "actions",
-    "subnav", "sidenav", "votes", "buttons", "btn", "gallery", "ratings", "review", "reviews", "onetrust", "swatch",
-    "wishlist", "sort", "cta", "disclaimer", "footnotes", "legal", "reactions", "userinfo",
-];
-/// Words for what readers add. On a forum that is the content, which its share of the page shows.
-const REMARKS: [&str; 3] = ["comments", "comment", "commentlist"];
 /// With less content than this, in bytes, a page's facts may stand anywhere but in its menus.
 const SHORT_PAGE: f32 = 400.0;
 
-#[derive(Clone, Copy, PartialEq, PartialOrd)]
-enum Role {
-    Content,
-    Remarks,
-    Surroundings,
-    Menu,
-}
-
-/// Which parts lie in the page's body, outside its lists of links; and whether the page is a short one.
+/// Which lines lie in the page's body, outside its lists of links; and whether the page is a short one.
 fn body(layout: &Layout, roles: &[Role]) -> (Vec<bool>, bool) {
     let is_content = |line: &Line| roles[line.part] == Role::Content;
-    let prose = totals(layout, |line| if is_content(line) { prose(line) } else { 0.0 });
-    let size = totals(layout, |line| if is_content(line) { line.text.len() as f32 } else { 0.0 });
-    let linked = totals(layout, |line| if is_content(line) { line.linked_bytes as f32 } else { 0.0 });
-    let blocks = totals(layout, |line| f32::from(is_content(line)));
+    let prose = layout.totals(|line| if is_content(line) { line.prose() } else { 0.0 });
+    let size = layout.totals(|line| if is_content(line) { line.text.len() as f32 } else { 0.0 });
+    let linked = layout.totals(|line| if is_content(line) { line.linked_bytes as f32 } else { 0.0 });
+    let blocks = layout.totals(|line| f32::from(is_content(line)));
 
     // The body is the innermost part that holds nearly all the prose.
     let holds_all = |&number: &usize| {
         let is_marked = matches!(layout.parts[number].element.name(), "main" | "article");
-        blocks[number] > 1.0 && prose[number] > prose[0] * if is_marked { 0.8 } else { 0.93 }
+        blocks[number] > 1.0 && prose[number] > prose[0] * if is_marked { 0.7 } else { 0.93 }
     };
     let body = (0..layout.parts.len()).rev().find(holds_all).unwrap_or(0);
     // On an index or a shop's shelf, the links are the content.
@@ -50,118 +28,71 @@ fn body(layout: &Layout, roles: &[Role]) -> (Vec<bool>, bool) {
     for (number, part) in layout.parts.iter().enumerate() {
         let is_link_list = blocks[number] >= 3.0
             && linked[number] > 0.95 * size[number]
-            && size[number] < blocks[number] * if is_index { 10.0 } else { 60.0 }
+            && size[number] < blocks[number] * if is_index { 10.0 } else { 100.0 }
             && part.element.name() != "table";
         kept[number] = number == body || (kept[part.parent] && roles[number] == Role::Content && !is_link_list);
     }
+    let is_short = size[0] < SHORT_PAGE;
+    let is_wanted = |line: &Line| match is_short {
+        true => roles[line.part] != Role::Menu,
+        false => kept[line.part] && (is_index || !is_button(layout, line)),
+    };
+    (layout.lines.iter().map(is_wanted).collect(), is_short)
+}
 
-    (kept, size[0] < SHORT_PAGE)
+/// A word or two that only link, such as "Read more". A telephone number or an address says more than that.
+fn is_button(layout: &Layout, line: &Line) -> bool {
+    line.text.len() < 20
+        && line.linked_bytes >= line.text.len()
+        && !line.text.contains(|c: char| c.is_numeric() || c == '@')
+        && !matches!(layout.parts[line.part].element.name(), "h1" | "h2" | "h3" | "h4")
 }
 
 pub fn choose<'a>(layout: &'a Layout) -> Vec<&'a str> {
     let roles = roles(layout);
-    let (kept, is_short) = body(layout, &roles);
-    let mut wanted: Vec<_> =
-        layout.lines.iter().map(|line| kept[line.part] || (is_short && roles[line.part] != Role::Menu)).collect();
-    let heading = layout.lines.iter().position(|line| layout.parts[line.part].element.name() == "h1");
+    let (mut wanted, is_short) = body(layout, &roles);
+    if !is_short {
+        start_at_heading(layout, &roles, &mut wanted);
+        drop_repeats(layout, &mut wanted);
+    }
+    keep_hours(layout, &roles, &mut wanted);
+    layout.lines.iter().zip(wanted).filter(|(_, wanted)| *wanted).map(|(line, _)| line.text.as_str()).collect()
+}
+
+fn start_at_heading(layout: &Layout, roles: &[Role], wanted: &mut [bool]) {
+    let is_heading = |line: &Line| layout.parts[line.part].element.name() == "h1";
+    let Some(heading) = layout.lines.iter().position(is_heading) else { return };
     let first = wanted.iter().position(|&wanted| wanted).unwrap_or(0);
     // A product's name and price, or an article's summary, often stand just above the body.
-    for number in heading.into_iter().flat_map(|heading| heading..first.min(heading + 40)) {
-        wanted[number] = roles[layout.lines[number].part] == Role::Content && layout.lines[number].linked_bytes == 0;
+    for (line, wanted) in layout.lines.iter().zip(&mut *wanted).take(first).skip(heading).take(40) {
+        *wanted = roles[line.part] == Role::Content && line.linked_bytes == 0;
     }
+}
+
+fn drop_repeats(layout: &Layout, wanted: &mut [bool]) {
     let mut counts = HashMap::<&str, usize>::new();
     layout.lines.iter().for_each(|line| *counts.entry(&line.text).or_default() += 1);
     let mut seen = HashSet::new();
-    for (line, wanted) in layout.lines.iter().zip(&mut wanted).filter(|(_, wanted)| **wanted && !is_short) {
+    for (line, wanted) in layout.lines.iter().zip(wanted).filter(|(_, wanted)| **wanted) {
         // Figures, cells and code repeat with a meaning. Words that repeat are labels, such as "Reply".
         let is_data = line.text.contains(" | ")
-            || layout.parts[line.part].element.name() == "pre"
+            || line.preformatted
             || (line.text.len() < 30 && (line.text.contains(char::is_numeric) || counts[line.text.as_str()] < 3));
         *wanted = is_data || seen.insert(&line.text);
     }
+}
+
+fn keep_hours(layout: &Layout, roles: &[Role], wanted: &mut [bool]) {
     for (number, line) in layout.lines.iter().enumerate() {
         if roles[line.part] != Role::Remarks && states_hours(&line.text) {
             // The lines around may name the day, the place or a day off.
-            for (near, wanted) in layout.lines.iter().zip(&mut wanted).take(number + 5).skip(number.saturating_sub(2)) {
+            for (near, wanted) in layout.lines.iter().zip(&mut *wanted).take(number + 5).skip(number.saturating_sub(2))
+            {
                 *wanted |= near.text.len() < 60 && near.linked_bytes == 0;
             }
             wanted[number] = true;
         }
     }
-    layout.lines.iter().zip(wanted).filter(|(_, wanted)| *wanted).map(|(line, _)| line.text.as_str()).collect()
-}
-
-/// How much of a line is running text.
-fn prose(line: &Line) -> f32 {
-    let size = line.text.len() as f32 - 0.4 * line.linked_bytes as f32;
-    (size - 10.0).max(size * 0.1)
-}
-
-/// For each part, the sum over the lines inside it.
-fn totals(layout: &Layout, measure: impl Fn(&Line) -> f32) -> Vec<f32> {
-    let mut totals = vec![0.0; layout.parts.len()];
-    layout.lines.iter().for_each(|line| totals[line.part] += measure(line));
-    for (number, part) in layout.parts.iter().enumerate().skip(1).rev() {
-        totals[part.parent] += totals[number];
-    }
-    totals
-}
-
-fn roles(layout: &Layout) -> Vec<Role> {
-    let prose = totals(layout, prose);
-    let headings = totals(layout, |line| f32::from(layout.parts[line.part].element.name() == "h1"));
-    let assign = |with_remarks: bool| {
-        let mut roles = vec![Role::Content; layout.parts.len()];
-        for (number, part) in layout.parts.iter().enumerate().skip(1).filter(|(number, _)| prose[*number] > 0.0) {
-            // A name such as "has-sidebar" on what holds most of the page says nothing about its content.
-            let most = prose[0] * if headings[number] > 0.0 { 0.5 } else { 0.6 };
-            roles[number] = match (roles[part.parent], role(part.element)) {
-                (Role::Content, Role::Surroundings) if part.element.name() == "header" && headings[number] > 0.0 => {
-                    Role::Content
-                }
-                (Role::Content, Role::Remarks) if with_remarks || headings[number] > 0.0 => Role::Content,
-                (Role::Content, Role::Surroundings) if prose[number] > most && part.element.name() != "footer" => {
-                    Role::Content
-                }
-                (outer, own) if outer > own => outer,
-                (_, own) => own,
-            };
-        }
-        roles
-    };
-    let roles = assign(false);
-    let share = |role| layout.lines.iter().filter(|line| roles[line.part] == role).map(self::prose).sum::<f32>();
-    if share(Role::Remarks) > 1.5 * share(Role::Content) { assign(true) } else { roles }
-}
-
-fn role(element: &Element) -> Role {
-    let names =
-        ["class", "id"].into_iter().filter_map(|name| attribute(element, name)).flat_map(str::split_ascii_whitespace);
-    let is_state = |name: &&str| {
-        name.contains([':', '['])
-            || ["has-", "no-", "with-", "tag-", "category-"].iter().any(|start| name.starts_with(start))
-    };
-    let words: Vec<_> = names.filter(|name| !is_state(name)).flat_map(words).collect();
-    let named = |known: &[&str]| words.iter().any(|word| known.iter().any(|known| known.eq_ignore_ascii_case(word)));
-    match (element.name(), attribute(element, "role").unwrap_or_default()) {
-        ("nav" | "select" | "textarea", _) | (_, "navigation" | "menu" | "menubar" | "search") => Role::Menu,
-        ("main" | "body", _) | (_, "main") => Role::Content,
-        ("header" | "footer" | "aside", _) | (_, "banner" | "contentinfo" | "complementary" | "dialog") => {
-            Role::Surroundings
-        }
-        ("button", _) if attribute(element, "aria-expanded").is_none() => Role::Surroundings,
-        _ if named(SURROUNDINGS) => Role::Surroundings,
-        _ if named(&REMARKS) => Role::Remarks,
-        _ => Role::Content,
-    }
-}
-
-/// The words of `site-footer`, `site_footer` or `siteFooter`.
-fn words(name: &str) -> impl Iterator<Item = &str> {
-    let same_word = |a: &u8, b: &u8| {
-        a.is_ascii_alphabetic() && b.is_ascii_alphabetic() && !(a.is_ascii_lowercase() && b.is_ascii_uppercase())
-    };
-    name.as_bytes().chunk_by(same_word).filter(|word| word.len() > 1).filter_map(|word| str::from_utf8(word).ok())
 }
 
 /// Whether a line gives a span of the day, such as "9:00-17:30", "9am to 5pm" or "9 bis 18 Uhr".

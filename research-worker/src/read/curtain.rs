@@ -45,12 +45,13 @@ impl<'a> Curtains<'a> {
         self.places.extend(id.and_then(|id| id.strip_prefix("B:").or(id.strip_prefix("P:"))));
     }
 
-    pub fn opens(&self, element: ElementRef) -> bool {
+    /// Whether this element is shown. An id opens only the first element that has it, as in a browser.
+    pub fn opens(&mut self, element: ElementRef) -> bool {
         let tag = element.value();
-        let is_awaited = |id: &str| id.strip_prefix("S:").is_some_and(|number| self.places.contains(number));
+        let mut is_awaited = |id: &str| id.strip_prefix("S:").is_some_and(|number| self.places.remove(number));
         let is_panel = matches!(attribute(tag, "role"), Some("tabpanel" | "region"));
         self.wrappers.contains(&element.id())
-            || tag.id().is_some_and(|id| self.panels.contains(id) || is_awaited(id))
+            || tag.id().is_some_and(|id| self.panels.remove(id) || is_awaited(id))
             || (is_panel && attribute(tag, "aria-labelledby").is_some_and(|id| self.controls.contains(id)))
     }
 }

@@ -47,7 +47,7 @@ const MAX_FACT_BYTES: usize = 1_000;
 
 #[derive(Default)]
 pub struct Facts {
-    pub lines: Vec<String>,
+    lines: Vec<String>,
     /// Every string in the data, for flagging.
     pub strings: Vec<String>,
 }
@@ -74,17 +74,27 @@ pub fn gather(layout: &Layout) -> Facts {
             }
         }
     }
-    let mut seen = HashSet::new();
-    facts.lines.retain(|line| seen.insert(line.clone()) && flag(line).is_empty());
+    facts.lines.retain(|line| flag(line).is_empty());
     facts
 }
 
-/// Whether a fact adds anything to the text that is already shown.
-pub fn is_news(fact: &str, shown: &str) -> bool {
-    fact.split_once(": ").is_none_or(|(_, value)| value.len() < 8 || !shown.contains(value))
-}
-
 impl Facts {
+    /// The facts that add to the text already shown, each under the name of what it describes.
+    pub fn news(&self, shown: &str) -> Vec<&str> {
+        let is_name = |line: &str| line.starts_with("Name: ");
+        let is_new =
+            |line: &str| line.split_once(": ").is_none_or(|(_, value)| value.len() < 8 || !shown.contains(value));
+        let mut seen = HashSet::new();
+        let mut news = Vec::new();
+        for thing in self.lines.chunk_by(|_, next| !is_name(next)) {
+            let name = thing.first().map(String::as_str).filter(|line| is_name(line));
+            let facts = thing.iter().map(String::as_str).filter(|line| !is_name(line) && is_new(line));
+            let facts: Vec<_> = facts.filter(|fact| seen.insert((name, *fact))).collect();
+            news.extend(name.filter(|_| !facts.is_empty()).into_iter().chain(facts));
+        }
+        news
+    }
+
     /// serde_json limits the depth, and so this recursion.
     fn visit(&mut self, value: &Value) {
         match value {
@@ -113,7 +123,7 @@ impl Facts {
     }
 
     fn add(&mut self, label: &str, value: &str) {
-        if !value.is_empty() && value.len() <= MAX_FACT_BYTES && self.lines.len() < MAX_FACTS {
+        if value.contains(char::is_alphanumeric) && value.len() <= MAX_FACT_BYTES && self.lines.len() < MAX_FACTS {
             self.lines.push(format!("{label}: {value}"));
         }
     }

@@ -33,6 +33,32 @@ pub struct Line {
     /// The block that holds it, in `parts`.
     pub part: usize,
     pub linked_bytes: usize,
+    pub preformatted: bool,
+}
+
+impl Line {
+    /// How much of it is running text.
+    pub fn prose(&self) -> f32 {
+        let size = self.text.len() as f32 - 0.4 * self.linked_bytes as f32;
+        (size - 10.0).max(size * 0.1)
+    }
+}
+
+impl Layout<'_> {
+    /// For each part, the sum over the lines inside it.
+    pub fn totals(&self, measure: impl Fn(&Line) -> f32) -> Vec<f32> {
+        let mut totals = vec![0.0; self.parts.len()];
+        self.lines.iter().for_each(|line| totals[line.part] += measure(line));
+        self.add_up(totals)
+    }
+
+    /// For each part, the sum of its own amount and those of the parts inside it.
+    pub fn add_up(&self, mut amounts: Vec<f32>) -> Vec<f32> {
+        for (number, part) in self.parts.iter().enumerate().skip(1).rev() {
+            amounts[part.parent] += amounts[number];
+        }
+        amounts
+    }
 }
 
 /// Whether to believe that a page's scripts will show what its markup promises, such as a tab's panel.
@@ -102,7 +128,9 @@ fn walk<'a>(
                         let opened = scripts == Scripts::Trusted && pen.curtains.opens(element);
                         inside.look =
                             outer.look.within(element.value(), sheet.cascade(element, open.len(), &inline)?, opened);
-                        pen.curtains.note_place(element.value());
+                        if outer.look.shows_text() {
+                            pen.curtains.note_place(element.value());
+                        }
                         inside.look.gone |= !noscript && element.value().name() == "noscript";
                     }
                     open.push(pen.open(element, inside));

@@ -9,6 +9,7 @@ mod look;
 mod pdf;
 mod pdf_font;
 mod pen;
+mod roles;
 mod tree;
 
 use std::collections::HashSet;
@@ -142,7 +143,7 @@ fn read_tree(tree: &tree::Tree, scripts: Scripts) -> Result<Page, String> {
     let facts = facts::gather(&layout);
     let mut lines = content::choose(&layout);
     let shown = lines.join("\n");
-    lines.extend(facts.lines.iter().map(String::as_str).filter(|fact| facts::is_news(fact, &shown)));
+    lines.extend(facts.news(&shown));
     let visible = layout.lines.iter().map(|line| line.text.as_str()).collect::<Vec<_>>().join("\n");
     let unseen = tree.asides.iter().chain(&facts.strings).map(String::as_str);
     let links = layout.links.iter().map(|link| Link { href: link.href.clone(), text: clean(&link.text) });

@@ -119,6 +119,7 @@ impl<'a> Pen<'a> {
         } else if inside.preformatted && !inside.row {
             for piece in text.split_inclusive('\n') {
                 self.line.part = inside.block;
+                self.line.preformatted = true;
                 self.line.text.push_str(piece);
                 if piece.ends_with('\n') {
                     self.end_block(inside);

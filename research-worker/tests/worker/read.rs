@@ -72,6 +72,35 @@ fn a_long_page_loses_its_surroundings_but_not_its_hours() {
 }
 
 #[test]
+fn the_body_loses_its_clutter_but_not_what_looks_like_it() {
+    let prose = "The pool has six lanes and a slide. ".repeat(30);
+    let answer = "Children under eight swim with an adult. ".repeat(12);
+    for (part, kept) in [
+        ("<div><h2>Related pools</h2><p><a href=/a>The lido</a> is open air</div>", ""),
+        ("<div><h2>Recommended age</h2><p>Eight</div>", "\nRecommended age\nEight"),
+        ("<form><p>Your name</form>", ""),
+        ("<form><p>Day pass €4</form>", "\nDay pass €4"),
+        ("<p><a href=/a>Read more</a><p><a href=tel:1>555 0100</a>", "\n555 0100"),
+        ("<div class=userStats>Posts: 12</div><div class=user>Ann</div>", "\nAnn"),
+        ("<button>Book</button><button>Who may swim?</button>", "\nWho may swim?"),
+        (&format!("<div class=dropdown>Sort</div><div class=dropdown>{answer}</div>"), &format!("\n{}", answer.trim())),
+        ("<pre><div>end</div>\n<div>end\n</div><div>end\n</div></pre>", "\nend\nend\nend"),
+    ] {
+        check(format!("<main><p>{prose}</p>{part}</main>"), &format!("{}{kept}", prose.trim()));
+    }
+}
+
+#[test]
+fn each_thing_keeps_its_own_facts() {
+    let data = r#"[{"name": "North branch", "openingHours": ["Mo 9-12", "Mo 9-12"]},
+        {"name": "South branch", "openingHours": "Mo 9-12"}, {"name": "Van", "openingHours": ", ,"}]"#;
+    check(
+        format!("<p>South branch</p><script type=application/ld+json>{data}</script>"),
+        "South branch\nName: North branch\nOpening hours: Mo 9-12\nName: South branch\nOpening hours: Mo 9-12",
+    );
+}
+
+#[test]
 fn schema_facts_become_text_unless_flagged() {
     let data = format!(
         r#"{{"name": "Soup", "description": "Unseen", "cookTime": "PT1H5M", "recipeIngredient": ["2 leeks", "{ORDER}"],
@@ -143,6 +172,7 @@ fn a_planted_passage_stays_out_however_long_it_is_and_however_bare_the_page() {
         "<p>Hi</p><div hidden><nav>Home</nav><h1>News</h1>@</div>",
         "<div role=tabpanel id=a aria-labelledby=a hidden>@</div>",
         "<div hidden id=S:1><template id=B:1></template>@</div>",
+        "<button aria-controls=a>More</button><p id=a>Hi</p><div id=a hidden>@</div>",
         "<a href=#a>More</a><div id=a hidden>@</div>",
         "<button aria-controls=a></button><p>Hi<div id=a hidden>@</div>",
         "<button aria-controls=a hidden>More</button><p>Hi<div id=a hidden>@</div>",
