@@ -5,10 +5,11 @@ use std::rc::Rc;
 use anyhow::{Result, ensure};
 use butler_core::conversation::Turn;
 use butler_core::{Chat, Gate, Store, outbox};
-use butler_household::{members, memory};
+use butler_household::{files, members, memory};
 use reqwest::Client;
 
 use crate::automations::Automations;
+use crate::attachments::Scribe;
 use crate::calendars::Calendars;
 use crate::channel::Channel;
 use crate::model::choice::{self, Models};
@@ -17,9 +18,8 @@ use crate::research::{self, Researcher};
 use crate::schedule::Schedule;
 use crate::settings::{ButlerSettings, Settings};
 use crate::sheets::Sheets;
-use crate::skills::{self, Shelf};
 use crate::turn::{self, Identity, Summariser};
-use crate::{alerts, lanes};
+use crate::{alerts, lanes, skills};
 
 const FIRST: &str = "butler";
 
@@ -33,7 +33,7 @@ pub struct Butler {
     pub store: Store,
     pub gate: Rc<Gate>,
     pub meter: Meter,
-    pub skills: Shelf,
+    pub scribe: Option<Scribe>,
     pub researcher: Rc<Researcher>,
     pub calendars: Rc<Calendars>,
     pub schedule: Rc<Schedule>,
@@ -48,15 +48,17 @@ impl Butler {
         let meter = Meter::new(settings.daily_tokens, zone.clone());
         let researcher = Rc::new(Researcher::new(&settings.research, &model, &meter, http)?);
         let further = settings.models.iter().map(|model| Model::new(model, http)).collect::<Result<Vec<_>>>()?;
-        let (identity, skills) = (Identity::open(&settings.home, FIRST)?, Shelf(settings.home.folder("skills")?));
+        let identity = Identity::open(&settings.home, FIRST)?;
+        ["skills", "files"].iter().try_for_each(|name| settings.home.folder(name).map(drop))?;
         let (calendars, schedule) = (Rc::new(Calendars::new(settings, http)?), Rc::new(Schedule::new(settings, http)?));
         let (sheets, automations) = (Rc::new(Sheets::new(settings, http)?), Rc::new(Automations::new(settings, http)?));
         // The order is that of the prompt and the command menu.
         let others = vec![
+            files::feature(),
             memory::feature(),
             research::feature(),
             turn::controls(),
-            skills::feature(&skills),
+            skills::feature(),
             members::feature(),
             choice::feature(further.iter().map(|model| model.name.clone()).collect()),
             meter.feature(),
@@ -78,7 +80,7 @@ impl Butler {
             store,
             gate,
             meter,
-            skills,
+            scribe: Scribe::new(settings, http),
             researcher,
             calendars,
             schedule,
@@ -109,7 +111,7 @@ impl Butler {
             store: self.store.clone(),
             gate: self.gate.clone(),
             meter: self.meter.clone(),
-            skills: self.skills.clone(),
+            scribe: self.scribe.clone(),
             researcher: self.researcher.clone(),
             calendars: self.calendars.clone(),
             schedule: self.schedule.clone(),

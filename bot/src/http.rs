@@ -34,10 +34,14 @@ pub fn client() -> Result<Client> {
 }
 
 /// The body, or `None` if it is too large.
-pub async fn body(mut response: Response) -> reqwest::Result<Option<Vec<u8>>> {
+pub async fn body(response: Response) -> reqwest::Result<Option<Vec<u8>>> {
+    body_within(response, MOST_BYTES).await
+}
+
+pub async fn body_within(mut response: Response, most: usize) -> reqwest::Result<Option<Vec<u8>>> {
     let mut body = Vec::new();
     while let Some(chunk) = response.chunk().await? {
-        if body.len() + chunk.len() > MOST_BYTES {
+        if body.len() + chunk.len() > most {
             return Ok(None);
         }
         body.extend_from_slice(&chunk);

@@ -2,7 +2,8 @@
 
 use anyhow::Result;
 use butler_core::conversation::{Entry, Heard, State, Turn};
-use butler_core::{Chat, Gate, Kind, Member, Post, Rich, Text, Tx, say};
+use butler_core::{Chat, Gate, Kind, Member, Post, Rich, Text, Tx, gate, say};
+use butler_household::files::{Attachment, Sort, Upload};
 use butler_household::when::Moment;
 use jiff::{SignedDuration, Timestamp};
 
@@ -61,10 +62,17 @@ pub struct Message {
     /// Other people's text, each with the program's words for what it is.
     pub outside: Vec<(&'static str, String)>,
     pub replies_to: Option<Replied>,
-    /// The program's words for something attached that cannot be read, such as "a photo".
-    pub attached: Option<&'static str>,
+    pub attachment: Option<Attachment>,
+    /// The program's words for something attached that cannot be read, such as "a video".
+    pub unreadable: Option<&'static str>,
     /// A forward or part of an album, so that more of it may follow.
     pub is_part: bool,
+}
+
+impl Message {
+    pub fn holds_more_than_words(&self) -> bool {
+        !self.outside.is_empty() || self.attachment.is_some() || self.unreadable.is_some()
+    }
 }
 
 pub struct Replied {
@@ -139,7 +147,7 @@ pub fn help(gate: &Gate) -> Rich {
 
 fn is_assent(message: &Message) -> bool {
     let words = message.words.trim_matches(|c: char| !c.is_alphanumeric()).to_lowercase();
-    message.outside.is_empty() && message.attached.is_none() && ASSENT.contains(&words.as_str())
+    !message.holds_more_than_words() && ASSENT.contains(&words.as_str())
 }
 
 /// Whether `message` is another part of what began `turn`, or corrects it. A comment comes just before its
@@ -169,8 +177,13 @@ fn begin(gate: &Gate, tx: &Tx, member: &Member, chat: Chat, sent: Timestamp) -> 
 }
 
 fn add(tx: &Tx, turn: &mut Turn, message: &Message) -> Result<()> {
-    if let Some(thing) = message.attached {
-        turn.add(tx, Entry::Note(format!("The message holds {thing}, which cannot be opened here.")))?;
+    if let Some(thing) = message.unreadable {
+        turn.add(tx, Entry::data("The message holds something that cannot be opened here", Text::line(Kind::Household, thing)))?;
+    }
+    if let Some(attachment) = &message.attachment {
+        let thing = if attachment.sort == Sort::OwnVoice { "a voice note" } else { "a file" };
+        turn.add(tx, Entry::Note(format!("The message holds {thing}.")))?;
+        gate::upkeep(tx, |permit| Upload::announce(permit, turn, attachment))?;
     }
     if let Some(replied) = &message.replies_to {
         let text = match (Post::shown_as(tx, turn.chat, replied.message)?, Heard::find(tx, turn.chat, replied.message)?)

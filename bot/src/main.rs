@@ -3,6 +3,7 @@
 #![forbid(unsafe_code)]
 
 mod alerts;
+mod attachments;
 mod automations;
 mod butler;
 mod calendars;

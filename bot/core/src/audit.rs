@@ -4,7 +4,6 @@
 use std::fs::{File, OpenOptions};
 use std::io::{BufWriter, Write};
 use std::os::unix::fs::{FileExt, OpenOptionsExt};
-use std::path::Path;
 
 use anyhow::{Context, Result};
 use serde_json::{Map, Value, json};
@@ -54,7 +53,8 @@ impl Event {
 }
 
 /// Appends the events that the file lacks.
-pub(crate) fn catch_up(db: &Reader, path: &Path) -> Result<()> {
+pub(crate) fn catch_up(db: &Reader) -> Result<()> {
+    let path = &db.home().join("audit.jsonl");
     let file = OpenOptions::new().create(true).read(true).append(true).mode(0o600).open(path);
     let file = file.with_context(|| format!("cannot write {}", path.display()))?;
     // `butler chat` may be writing beside `butler run`.

@@ -39,8 +39,9 @@ pub struct Post {
 
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Attachment {
-    /// A name ending in `.png` is shown as a picture.
     pub name: String,
+    /// Shown in the chat, which recompresses it, and not offered as a download.
+    pub is_picture: bool,
     #[serde(with = "base64_text")]
     pub bytes: Vec<u8>,
 }
@@ -55,8 +56,14 @@ impl Post {
         Self { body: body.into(), buttons, live: true, file: None }
     }
 
+    /// A name ending in `.png` is shown as a picture.
     pub fn file(caption: impl Into<Rich>, name: &str, bytes: Vec<u8>) -> Self {
-        Self { file: Some(Attachment { name: name.to_owned(), bytes }), ..Self::plain(caption) }
+        Self { file: Some(Attachment { name: name.to_owned(), is_picture: name.ends_with(".png"), bytes }), ..Self::plain(caption) }
+    }
+
+    /// A file exactly as it is, whatever its name.
+    pub fn document(name: &str, bytes: Vec<u8>) -> Self {
+        Self { file: Some(Attachment { name: name.to_owned(), is_picture: false, bytes }), ..Self::default() }
     }
 
     pub fn load(db: &Reader, chat: Chat, id: i64) -> Result<Option<Self>> {

@@ -15,6 +15,11 @@ pub trait Channel: 'static {
     /// Moves the chat's oldest waiting post on, by as much as can be done now.
     async fn deliver_next(&self, store: &Store, chat: Chat) -> Result<()>;
 
+    /// The bytes of an attachment, or `None` if they cannot be had.
+    async fn download(&self, _handle: &str) -> Option<Vec<u8>> {
+        None
+    }
+
     async fn show_typing(&self, _chat: Chat) {}
 
     /// Shows an unfinished answer, if the channel can. Nothing depends on its arriving.

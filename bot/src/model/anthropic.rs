@@ -36,6 +36,9 @@ fn request(model: &Model, prompt: &Prompt) -> RequestBuilder {
 fn message(message: &Message) -> (&'static str, Vec<Value>) {
     match message {
         Message::User(text) => ("user", vec![json!({"type": "text", "text": text})]),
+        Message::Picture { media_type, data } => {
+            ("user", vec![json!({"type": "image", "source": {"type": "base64", "media_type": media_type, "data": data}})])
+        }
         Message::Result { call, text, .. } => {
             ("user", vec![json!({"type": "tool_result", "tool_use_id": call, "content": text})])
         }

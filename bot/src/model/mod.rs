@@ -63,6 +63,7 @@ pub enum Outage {
     Unreachable,
     TooSlow,
     Garbled,
+    Blind,
     Status(u16),
 }
 
@@ -72,6 +73,7 @@ impl Outage {
             Self::Unreachable => say!("model-unreachable"),
             Self::TooSlow => say!("model-too-slow"),
             Self::Garbled => say!("model-garbled"),
+            Self::Blind => say!("model-blind"),
             Self::Status(401 | 403) => say!("model-wrong-key"),
             Self::Status(404) => say!("model-not-found"),
             Self::Status(402 | 429) => say!("model-over-limit"),
@@ -168,7 +170,13 @@ impl Model {
         // A server that refuses a key may repeat some or all of it.
         let said = if code == 401 { "the key was refused".into() } else { self.without_key(said) };
         tracing::warn!("{} answered {status}: {}", self.name, shorten(&said, 300).escape_debug());
-        let outage = if status.is_success() { Outage::Garbled } else { Outage::Status(code) };
+        let has_picture = prompt.messages.iter().any(|message| matches!(message, Message::Picture { .. }));
+        let blames_it = ["image", "vision", "multimodal"].iter().any(|word| said.to_lowercase().contains(word));
+        let outage = match code {
+            200..300 => Outage::Garbled,
+            _ if has_picture && (blames_it || matches!(code, 400 | 415 | 422)) => Outage::Blind,
+            _ => Outage::Status(code),
+        };
         Err((outage, pause.map(Duration::from_secs)))
     }
 

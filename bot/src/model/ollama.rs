@@ -24,6 +24,7 @@ fn request(model: &Model, prompt: &Prompt) -> RequestBuilder {
 fn message(message: &Message) -> Value {
     match message {
         Message::User(text) => json!({"role": "user", "content": text}),
+        Message::Picture { data, .. } => json!({"role": "user", "content": "", "images": [data]}),
         Message::Result { tool, text, .. } => json!({"role": "tool", "tool_name": tool, "content": text}),
         Message::Assistant(step) => {
             let calls =

@@ -39,6 +39,9 @@ pub(super) fn body(model: &Model, prompt: &Prompt, message: fn(&Message) -> Valu
 fn message(message: &Message) -> Value {
     match message {
         Message::User(text) => json!({"role": "user", "content": text}),
+        Message::Picture { media_type, data } => {
+            json!({"role": "user", "content": [{"type": "image_url", "image_url": {"url": format!("data:{media_type};base64,{data}")}}]})
+        }
         Message::Result { call, text, .. } => json!({"role": "tool", "tool_call_id": call, "content": text}),
         Message::Assistant(step) => {
             let mut message = json!({"role": "assistant", "content": step.text});

@@ -23,6 +23,8 @@ impl From<&Tool> for ToolSpec {
 #[derive(Debug, Clone, PartialEq)]
 pub enum Message {
     User(String),
+    /// In the user's role, as base64.
+    Picture { media_type: &'static str, data: String },
     Assistant(Step),
     Result { call: String, tool: String, text: String },
 }
@@ -34,7 +36,9 @@ impl Message {
         FRAME
             + match self {
                 Self::User(text) | Self::Result { text, .. } => text.len(),
-                Self::Assistant(step) => {
+                // About what providers charge for one.
+ Self::Picture { .. } => 6_000,
+ Self::Assistant(step) => {
                     step.text.len()
                         + step.calls.iter().map(|call| FRAME * 3 + call.arguments.to_string().len()).sum::<usize>()
                 }

@@ -33,6 +33,7 @@ pub struct Settings {
     pub tools: Option<Vec<String>>,
     pub butler: Vec<ButlerSettings>,
     pub research: ResearchSettings,
+    pub transcription: TranscriptionSettings,
     pub calendar: Vec<calendars::CalendarSettings>,
     pub weather: weather::WeatherSettings,
     pub sheet: Vec<sheets::SheetSettings>,
@@ -58,6 +59,14 @@ pub struct ModelSettings {
     pub key: Option<SecretString>,
     pub timeout_seconds: Option<u64>,
     pub fallback: bool,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct TranscriptionSettings {
+    pub url: Option<WebAddress>,
+    pub key: Option<SecretString>,
+    pub model: Option<String>,
 }
 
 /// A further butler.
@@ -145,6 +154,7 @@ impl Settings {
         for (name, secret) in [
             ("BUTLER_TELEGRAM_TOKEN", &mut self.telegram.token),
             ("BUTLER_MODEL_KEY", &mut self.model.key),
+            ("BUTLER_TRANSCRIPTION_KEY", &mut self.transcription.key),
             ("BUTLER_BRAVE_KEY", &mut self.research.brave_key),
             ("BUTLER_TAVILY_KEY", &mut self.research.tavily_key),
         ] {
@@ -153,6 +163,7 @@ impl Settings {
         for (name, text) in [
             ("BUTLER_TIMEZONE", &mut self.timezone),
             ("BUTLER_MODEL", &mut self.model.name),
+            ("BUTLER_TRANSCRIPTION_MODEL", &mut self.transcription.model),
             ("BUTLER_TOWN", &mut self.research.town),
             ("BUTLER_LANGUAGE", &mut self.research.language),
         ] {
@@ -161,6 +172,7 @@ impl Settings {
         for (name, address) in [
             ("BUTLER_TELEGRAM_URL", &mut self.telegram.url),
             ("BUTLER_MODEL_URL", &mut self.model.url),
+            ("BUTLER_TRANSCRIPTION_URL", &mut self.transcription.url),
             ("BUTLER_SEARXNG_URL", &mut self.research.searxng_url),
         ] {
             if let Some(text) = variable(name) {

@@ -12,13 +12,12 @@ use butler_core::{
 };
 use serde::{Deserialize, Serialize};
 
-pub use self::shelf::Shelf;
-use self::shelf::Skill;
+use self::shelf::{Shelf, Skill};
 
 pub const READING_TOOL: &str = "skill_read";
 const MOST_INDEXED: usize = 30;
 
-pub fn feature(shelf: &Shelf) -> Feature {
+pub fn feature() -> Feature {
     #[derive(Deserialize)]
     struct Named {
         name: String,
@@ -30,13 +29,12 @@ pub fn feature(shelf: &Shelf) -> Feature {
         text: String,
     }
     let required = |name| Param::text(name, "").required();
-    let (for_reading, for_writing) = (shelf.clone(), shelf.clone());
-    let read = Tool::reading(READING_TOOL, "Read a skill.", [required("name")], move |ask, Named { name }| {
-        let skill = for_reading.active(ask.db)?.into_iter().find(|skill| skill.name == name);
+    let read = Tool::reading(READING_TOOL, "Read a skill.", [required("name")], |ask, Named { name }| {
+        let skill = Shelf::of(ask.db).active(ask.db)?.into_iter().find(|skill| skill.name == name);
         Ok(Rich::from(&skill.with_context(|| Problem::new("No approved skill has that name."))?.body))
     });
     let params = ["name", "description", "text"].map(required);
-    let write = Tool::changing("skill_write", "Save a way of doing something.", params, move |ask, draft: Drafted| {
+    let write = Tool::changing("skill_write", "Save a way of doing something.", params, |ask, draft: Drafted| {
         let name = draft.name.to_lowercase().split([' ', '_']).collect::<Vec<_>>().join("-");
         let description = serde_json::to_string(ask.line("description", &draft.description, 300)?.as_str())?;
         let text = Text::new(
@@ -44,20 +42,20 @@ pub fn feature(shelf: &Shelf) -> Feature {
             &format!("---\nname: {name}\ndescription: {description}\n---\n\n{}\n", draft.text.trim()),
         );
         Skill::parse(&name, text.as_str()).map_err(Problem)?;
-        Ok(vec![Write { before: for_writing.text(&name).ok(), shelf: for_writing.clone(), name, text }])
+        Ok(vec![Write { before: Shelf::of(ask.db).text(&name).ok(),  name, text }])
     });
     Feature {
         name: "skills",
         migrations: &["CREATE TABLE approved_skills (name TEXT PRIMARY KEY, text TEXT NOT NULL) STRICT"],
         tools: vec![read, write],
-        commands: vec![review::command(shelf.clone())],
-        presses: review::presses(shelf.clone()).into(),
+        commands: vec![review::command()],
+        presses: review::presses().into(),
     }
 }
 
 /// What goes beside the newest message: a line for each skill, and the text of one that it names.
-pub fn beside(shelf: &Shelf, db: &Reader, words: &str) -> Result<Option<String>> {
-    let skills = shelf.active(db)?;
+pub fn beside(db: &Reader, words: &str) -> Result<Option<String>> {
+    let skills = Shelf::of(db).active(db)?;
     if skills.is_empty() {
         return Ok(None);
     }
@@ -72,7 +70,6 @@ pub fn beside(shelf: &Shelf, db: &Reader, words: &str) -> Result<Option<String>>
 
 #[derive(Serialize, Deserialize)]
 struct Write {
-    shelf: Shelf,
     name: String,
     before: Option<String>,
     text: Text,
@@ -98,12 +95,12 @@ impl Change for Write {
     /// The file is written before the approval commits, so after a crash it is there but inactive,
     /// and the same tap finds it as it should be.
     fn apply(&self, permit: &Permit) -> Result<Applied<Self>> {
-        let now = self.shelf.text(&self.name).ok();
+        let now = Shelf::of(permit).text(&self.name).ok();
         ensure!(
             now == self.before || now.as_deref() == Some(self.text.as_str().trim()),
             Problem(say!("changed-meanwhile"))
         );
-        self.shelf.write(permit, &self.name, self.text.as_str())?;
+        Shelf::of(permit).write(permit, &self.name, self.text.as_str())?;
         Ok(Applied::Final)
     }
 }

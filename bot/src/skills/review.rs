@@ -9,9 +9,9 @@ use super::shelf::{Shelf, Skill};
 /// More are offered by the next `/skills`.
 const MOST_OFFERED: usize = 5;
 
-pub fn command(shelf: Shelf) -> Command {
-    Command::new("skills", move |permit, ask, _| {
-        let (listing, waiting) = listing(&shelf, permit)?;
+pub fn command() -> Command {
+    Command::new("skills", |permit, ask, _| {
+        let (listing, waiting) = listing(permit)?;
         listing.send(permit, ask.chat)?;
         for (name, text) in waiting.iter().filter(|_| ask.member.role == Role::Owner).take(MOST_OFFERED) {
             let approve = Button::new(say!("button-approve"), "skill", format!("{name}\n{text}"));
@@ -23,12 +23,11 @@ pub fn command(shelf: Shelf) -> Command {
     })
 }
 
-pub fn presses(shelf: Shelf) -> [Press; 2] {
-    let for_approving = shelf.clone();
-    let approve = Press::new("skill", move |permit, ask, pressed| {
+pub fn presses() -> [Press; 2] {
+    let approve = Press::new("skill", |permit, ask, pressed| {
         ask.member.must_be(Role::Owner)?;
         let (name, text) = pressed.argument.split_once('\n').context("a button holds no skill")?;
-        ensure!(for_approving.text(name).is_ok_and(|now| now == text), Problem(say!("changed-meanwhile")));
+        ensure!(Shelf::of(permit).text(name).is_ok_and(|now| now == text), Problem(say!("changed-meanwhile")));
         Shelf::approve(permit, name, text)?;
         Event::new("skill", format!("Approved the skill {name}"))
             .by(ask.member, ask.chat)
@@ -38,10 +37,10 @@ pub fn presses(shelf: Shelf) -> [Press; 2] {
             .line(say!("skill-active", name = &shown(name)));
         Post::live(receipt.clone(), Vec::new()).revise(permit, pressed.post).map(|()| receipt.headline())
     });
-    let withdraw = Press::new("unskill", move |permit, ask, pressed| {
+    let withdraw = Press::new("unskill", |permit, ask, pressed| {
         ask.member.must_be(Role::Owner)?;
         permit.execute("DELETE FROM approved_skills WHERE name = ?", [pressed.argument])?;
-        listing(&shelf, permit)?.0.revise(permit, pressed.post).map(|()| say!("card-done"))
+        listing(permit)?.0.revise(permit, pressed.post).map(|()| say!("card-done"))
     });
     [approve, withdraw]
 }
@@ -52,7 +51,8 @@ fn shown(name: &str) -> Text {
 }
 
 /// The list, and the name and text of each skill that could be approved.
-fn listing(shelf: &Shelf, db: &Reader) -> Result<(Post, Vec<(String, String)>)> {
+fn listing(db: &Reader) -> Result<(Post, Vec<(String, String)>)> {
+    let shelf = Shelf::of(db);
     let (names, active) = (shelf.names(), shelf.active(db)?);
     let mut body = if names.is_empty() {
         Rich::marked(say!("skills-none")).line(say!("skills-how"))

@@ -6,13 +6,11 @@ use std::path::PathBuf;
 
 use anyhow::Result;
 use butler_core::{Kind, Permit, Reader, Rich, Text, say, shorten};
-use serde::{Deserialize, Serialize};
 use yaml_rust2::YamlLoader;
 
 const MOST_BYTES: usize = 8 * 1024;
 
-#[derive(Clone, Serialize, Deserialize)]
-pub struct Shelf(pub PathBuf);
+pub struct Shelf(PathBuf);
 
 /// A file in the Agent Skills format.
 pub struct Skill {
@@ -47,6 +45,10 @@ impl Skill {
 }
 
 impl Shelf {
+    pub fn of(db: &Reader) -> Self {
+        Self(db.home().join("skills"))
+    }
+
     pub fn names(&self) -> Vec<String> {
         let folders = fs::read_dir(&self.0)
             .into_iter()

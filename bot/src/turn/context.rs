@@ -8,7 +8,7 @@ use butler_household::memory;
 use super::history::History;
 use crate::butler::Butler;
 use crate::model::{Message, Prompt, ToolSpec};
-use crate::skills;
+use crate::{attachments, skills};
 
 /// All that comes before the turn's own entries. It is gathered once, so it cannot shift mid-turn.
 pub struct Setting {
@@ -25,14 +25,17 @@ impl Setting {
             messages.push(Message::User(format!("Facts that you keep:\n{}", facts.as_str())));
         }
         if butler.has_tool(skills::READING_TOOL) {
-            messages.extend(skills::beside(&butler.skills, db, &words)?.map(Message::User));
+            messages.extend(skills::beside(db, &words)?.map(Message::User));
         }
         Ok(Self { system: butler.identity.system_text(), messages })
     }
 
-    pub fn prompt<'a>(&self, turn: &Turn, tools: &'a [ToolSpec]) -> Prompt<'a> {
-        let own = turn.entries.iter().filter_map(|(_, entry)| message(entry));
-        Prompt { system: self.system.clone(), tools, messages: self.messages.iter().cloned().chain(own).collect() }
+    pub fn prompt<'a>(&self, db: &Reader, turn: &Turn, tools: &'a [ToolSpec]) -> Result<Prompt<'a>> {
+        let mut messages = self.messages.clone();
+        for (_, entry) in &turn.entries {
+            messages.extend(if let Entry::Picture(upload) = entry { attachments::picture(db, *upload)? } else { message(entry) });
+        }
+        Ok(Prompt { system: self.system.clone(), tools, messages })
     }
 }
 
@@ -45,6 +48,6 @@ pub fn message(entry: &Entry) -> Option<Message> {
         Entry::Result { call, tool, block, .. } => {
             Message::Result { call: call.clone(), tool: tool.clone(), text: block.for_prompt() }
         }
-        Entry::Footer(_) => return None,
+        Entry::Picture(_) | Entry::Footer(_) => return None,
     })
 }

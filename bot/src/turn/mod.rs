@@ -16,7 +16,8 @@ use std::time::Duration;
 use anyhow::{Context, Result};
 use butler_core::conversation::{Entry, State, Turn};
 use butler_core::gate::Errand;
-use butler_core::{Chat, Member, Store, Tx, say};
+use butler_core::{Chat, Kind, Member, Store, Text, Tx, say};
+use butler_household::files::Upload;
 use tokio::task::spawn_local;
 use tokio::time::sleep;
 
@@ -25,6 +26,7 @@ pub use self::controls::{controls, stop_all};
 pub use self::identity::Identity;
 use self::reading::Reading;
 pub use self::summary::Summariser;
+use crate::attachments;
 use crate::butler::Butler;
 use crate::channel::Channel;
 use crate::model::{Answer, Model, Outage};
@@ -81,6 +83,10 @@ async fn run(butler: Rc<Butler>, channel: Rc<impl Channel>, id: i64) -> Result<(
         };
         if let Ok(wait) = Duration::try_from(turn.not_before.duration_since(store.now())) {
             unless_changed(store, &turn, sleep(wait)).await?;
+        } else if let Some(upload) = store.read(|db| Upload::unopened(db, id))? {
+            let opening = attachments::open(&butler, &*channel, &upload);
+            let Some(opened) = unless_changed(store, &turn, opening).await? else { continue };
+            store.write(|tx| opened.hand_in(tx, &butler.gate, &upload, &mut turn, &member))?;
         } else if let Some(errand) = store.read(|db| Errand::next(db, id))? {
             let trip = errands::run(&butler, &errand, &turn, &member);
             let Some(hand_in) = unless_changed(store, &turn, trip).await?.transpose()? else { continue };
@@ -88,6 +94,8 @@ async fn run(butler: Rc<Butler>, channel: Rc<impl Channel>, id: i64) -> Result<(
         } else if turn.unjudged_step().is_some() {
             let offered: Vec<_> = butler.tools.iter().map(|tool| tool.name.as_str()).collect();
             store.write(|tx| butler.gate.judge(tx, &mut turn, &member, &offered))?;
+        } else if !turn.has_something_to_answer() {
+            return store.write(|tx| ending::reply(tx, &mut turn, &Text::new(Kind::Household, ""), false));
         } else if turn.steps().count() >= MOST_STEPS {
             return store.write(|tx| ending::give_up(tx, &mut turn));
         } else if store.read(|db| butler.meter.is_spent(db))? {
@@ -120,8 +128,8 @@ async fn unless_changed<T>(store: &Store, turn: &Turn, work: impl Future<Output 
 
 /// Asks the chat's model, and shows its answer as a draft while that grows.
 async fn ask<'a>(butler: &'a Butler, channel: &impl Channel, turn: &Turn, setting: &Setting) -> Result<Answered<'a>> {
-    let (chain, prompt) =
-        (butler.store.read(|db| butler.models.chain(db, turn.chat))?, setting.prompt(turn, &butler.tools));
+    let chain = butler.store.read(|db| butler.models.chain(db, turn.chat))?;
+    let prompt = butler.store.read(|db| setting.prompt(db, turn, &butler.tools))?;
     let unshown = Cell::new(None);
     let hear = |so_far: &str| unshown.set(Some(so_far.to_owned()));
     let drafts = async {

@@ -66,6 +66,7 @@ fn line(message: &Message) -> Option<String> {
             None => format!(" {text}"),
         }),
         Message::Assistant(step) => (!step.text.is_empty()).then(|| format!("\nYou: {}", step.text)),
+        Message::Picture { .. } => None,
         Message::Result { text, .. } => Some(format!("\n{}", shorten(text, 200))),
     }
 }

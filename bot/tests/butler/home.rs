@@ -213,6 +213,18 @@ impl Home {
         self.send(sender, fields, answers)
     }
 
+    /// Telegram's description of a file that a member has uploaded.
+    pub fn file(&self, name: &str, bytes: impl Into<Vec<u8>>) -> Value {
+        let (files, bytes) = (&mut self.telegram.state().files, bytes.into());
+        let about = json!({"file_id": files.len().to_string(), "file_name": name, "file_size": bytes.len(), "width": 1});
+        files.push(bytes);
+        about
+    }
+
+    pub fn upload(&self, name: &str, bytes: impl Into<Vec<u8>>, answers: impl IntoIterator<Item = Response>) -> Vec<Shown> {
+        self.send(OWNER, json!({"document": self.file(name, bytes)}), answers)
+    }
+
     pub fn forward(&self, text: &str, answers: impl IntoIterator<Item = Response>) -> Vec<Shown> {
         let origin = json!({"type": "hidden_user", "date": 1, "sender_user_name": "The school"});
         self.send(OWNER, json!({"text": text, "forward_origin": origin}), answers)

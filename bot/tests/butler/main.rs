@@ -1,5 +1,6 @@
 //! Black-box tests: the real binaries, against stand-ins on loopback.
 
+mod attachments;
 mod automations;
 mod calendar;
 mod cards;
@@ -8,6 +9,7 @@ mod compose;
 mod crashes;
 mod daily;
 mod everyday;
+mod files;
 mod groups;
 mod home;
 mod lively;

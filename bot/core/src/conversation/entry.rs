@@ -21,6 +21,8 @@ pub enum Entry {
         label: String,
         block: Block,
     },
+    /// A picture, by the id of its upload. It is outside text like any other.
+    Picture(i64),
     Step(Step),
     Result {
         call: String,
@@ -107,7 +109,7 @@ pub fn transcript(turn: &Turn) -> Text {
             let said = (!step.text.is_empty()).then(|| format!("You wrote: {}", step.text));
             Some(said.into_iter().chain(calls).collect::<Vec<_>>().join("\n"))
         }
-        Entry::Note(_) | Entry::Footer(_) => None,
+        Entry::Note(_) | Entry::Picture(_) | Entry::Footer(_) => None,
     });
     let whole = lines.collect::<Vec<_>>().join("\n");
     let surplus = whole.chars().count().saturating_sub(TRANSCRIPT_CHARS);

@@ -141,6 +141,7 @@ impl Turn {
     pub fn hear(&mut self, tx: &Tx, entry: Entry, message: Option<i64>) -> Result<()> {
         let kind = match &entry {
             Entry::Words(_) => Kind::Member,
+            Entry::Picture(_) => Kind::Outside,
             Entry::Data { block, .. } | Entry::Result { block, .. } => self.kind().max(block.kind()),
             Entry::Footer(footer) => self.kind().max(footer.kind()),
             Entry::Note(_) | Entry::Step(_) => self.kind(),
@@ -177,6 +178,11 @@ impl Turn {
             (kind, Entry::Step(step)) if !step.calls.is_empty() => Some((*kind, step)),
             _ => None,
         }
+    }
+
+    /// False when the program has dealt with all that came, as with a file that could not be read.
+    pub fn has_something_to_answer(&self) -> bool {
+        self.entries.iter().any(|(_, entry)| !matches!(entry, Entry::Note(_)))
     }
 
     /// Whether every call so far has its result, so that a message could come next.

@@ -5,14 +5,23 @@ use anyhow::Result;
 use super::card::{Card, Item, State};
 use super::{Errand, Gate, Permit};
 use crate::conversation::{self, Entry, Turn};
-use crate::{Change, Chat, Member, Text, Tx};
+use crate::{Ask, Change, Chat, Kind, Member, Post, Problem, Text, Tx};
 
 impl Gate {
     /// Puts changes that code has worked out, as from an uploaded file, on a card with no model
     /// call. `tool` names the tool, listed or not, whose kind of change they are.
     pub fn propose<C: Change>(&self, tx: &Tx, turn: &Turn, member: &Member, tool: &str, changes: &[C]) -> Result<()> {
         let items = changes.iter().map(|change| Item::new(tool, change)).collect::<Result<_>>()?;
-        Card::show(self, tx, turn, member, turn.kind(), State::Pending, items).map(drop)
+        Card::show(self, tx, turn, member, Kind::Outside, State::Pending, items).map(drop)
+    }
+
+    /// As [`Self::propose`], for what `work` makes of outside text. The member is told of a problem.
+    pub fn propose_from<C: Change>(&self, tx: &Tx, turn: &Turn, member: &Member, tool: &str, work: impl FnOnce(&Ask) -> Result<Vec<C>>) -> Result<()> {
+        let changes = match Problem::sift(work(&Ask { kind: Kind::Outside, ..self.own_act(tx, member, turn.chat, "") }))? {
+            Ok(changes) => changes,
+            Err(reason) => return Post::plain(reason).send(tx, turn.chat).map(drop),
+        };
+        self.propose(tx, turn, member, tool, &changes)
     }
 }
 

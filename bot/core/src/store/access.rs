@@ -2,6 +2,7 @@
 
 use std::cell::Cell;
 use std::ops::Deref;
+use std::path::Path;
 
 use anyhow::{Context, Result, ensure};
 use jiff::Timestamp;
@@ -13,12 +14,18 @@ use serde::de::DeserializeOwned;
 /// Runs queries, and refuses any statement that would write.
 pub struct Reader<'a> {
     connection: &'a Connection,
+    home: &'a Path,
     now: Timestamp,
 }
 
 impl<'a> Reader<'a> {
-    pub(super) fn new(connection: &'a Connection, now: Timestamp) -> Self {
-        Self { connection, now }
+    pub(super) fn new(connection: &'a Connection, home: &'a Path, now: Timestamp) -> Self {
+        Self { connection, home, now }
+    }
+
+    /// The data folder. A stored change holds no absolute path, so the folder can be moved.
+    pub fn home(&self) -> &Path {
+        self.home
     }
 
     pub fn now(&self) -> Timestamp {
@@ -75,8 +82,8 @@ impl<'a> Deref for Tx<'a> {
 }
 
 impl<'a> Tx<'a> {
-    pub(super) fn new(connection: &'a Connection, now: Timestamp) -> Self {
-        Self { reader: Reader::new(connection, now), logged: Cell::new(false) }
+    pub(super) fn new(reader: Reader<'a>) -> Self {
+        Self { reader, logged: Cell::new(false) }
     }
 
     /// Runs `work` so that, if it fails, it leaves nothing behind and the transaction goes on.

@@ -5,7 +5,7 @@ mod migrate;
 
 use std::fs::OpenOptions;
 use std::os::unix::fs::OpenOptionsExt;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::time::Duration;
 
@@ -22,7 +22,7 @@ type Clock = Arc<dyn Fn() -> Timestamp + Send + Sync>;
 #[derive(Clone)]
 pub struct Store {
     connection: Arc<Mutex<Connection>>,
-    audit_file: Arc<PathBuf>,
+    home: Arc<Path>,
     commits: watch::Sender<()>,
     clock: Clock,
 }
@@ -34,11 +34,11 @@ impl Store {
         let connection = connect(&path, features).with_context(|| format!("cannot open {}", path.display()))?;
         let store = Self {
             connection: Arc::new(Mutex::new(connection)),
-            audit_file: Arc::new(home.join("audit.jsonl")),
+            home: home.into(),
             commits: watch::Sender::new(()),
             clock: Arc::new(Timestamp::now),
         };
-        store.read(|db| audit::catch_up(db, &store.audit_file))?;
+        store.read(audit::catch_up)?;
         Ok(store)
     }
 
@@ -51,7 +51,7 @@ impl Store {
     }
 
     pub fn read<T>(&self, look: impl FnOnce(&Reader) -> Result<T>) -> Result<T> {
-        look(&Reader::new(&self.lock(), self.now()))
+        look(&Reader::new(&self.lock(), &self.home, self.now()))
     }
 
     /// Runs `work` as one transaction, which is on disk when this returns `Ok`.
@@ -59,11 +59,11 @@ impl Store {
         let mut connection = self.lock();
         let changes = connection.total_changes();
         let transaction = connection.transaction_with_behavior(TransactionBehavior::Immediate)?;
-        let tx = Tx::new(&transaction, self.now());
+        let tx = Tx::new(Reader::new(&transaction, &self.home, self.now()));
         let value = work(&tx)?;
         let logged = tx.logged.get();
         transaction.commit()?;
-        if logged && let Err(error) = audit::catch_up(&Reader::new(&connection, self.now()), &self.audit_file) {
+        if logged && let Err(error) = audit::catch_up(&Reader::new(&connection, &self.home, self.now())) {
             tracing::error!("audit.jsonl is behind the database, and will catch up: {error:#}");
         }
         if connection.total_changes() != changes {

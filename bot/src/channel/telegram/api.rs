@@ -4,14 +4,16 @@ use std::fmt;
 use std::time::Duration;
 
 use anyhow::{Context, Result};
+use butler_core::outbox::Attachment;
+use butler_household::files;
 use reqwest::multipart::{Form, Part};
 use reqwest::{Client, RequestBuilder};
 use secrecy::{ExposeSecret, SecretString};
 use serde::Serialize;
 use serde_json::Value;
-use teloxide::payloads::GetMe;
+use teloxide::payloads::{GetFile, GetMe};
 use teloxide::requests::Payload;
-use teloxide::types::{MessageEntity, ThreadId};
+use teloxide::types::{FileId, MessageEntity, ThreadId};
 use url::Url;
 
 use crate::http;
@@ -117,15 +119,23 @@ impl Api {
         self.send(self.post(&format!("{}{rest}", first.to_lowercase())).json(payload).timeout(patience)).await
     }
 
-    /// Sends `bytes` as a picture if `name` ends in `.png`, and otherwise as a document.
-    pub async fn upload(&self, fields: &Value, name: &str, bytes: &[u8]) -> Result<Value, Fault> {
-        let (method, field) =
-            if name.ends_with(".png") { ("sendPhoto", "photo") } else { ("sendDocument", "document") };
+    pub async fn download(&self, file_id: &str) -> Result<Vec<u8>, Fault> {
+        let file = self.call(&GetFile::new(FileId(file_id.to_owned()))).await?;
+        let path = format!("file/bot{}/{}", self.token.expose_secret(), file["file_path"].as_str().unwrap_or_default());
+        let fetch = async {
+            let response = self.http.get(http::under(&self.server, &path)).timeout(UPLOAD_PATIENCE).send().await?;
+            http::body_within(response.error_for_status()?, files::MOST_BYTES as usize).await
+        };
+        fetch.await.map_err(|error| Fault::Unreached(http::cause(error)))?.ok_or_else(|| Fault::Refused("the file is too big".into()))
+    }
+
+    pub async fn upload(&self, fields: &Value, file: &Attachment) -> Result<Value, Fault> {
+        let (method, field) = if file.is_picture { ("sendPhoto", "photo") } else { ("sendDocument", "document") };
         let mut form = Form::new();
         for (key, value) in fields.as_object().into_iter().flatten().filter(|(_, value)| !value.is_null()) {
             form = form.text(key.clone(), value.as_str().map_or_else(|| value.to_string(), str::to_owned));
         }
-        let form = form.part(field, Part::bytes(bytes.to_vec()).file_name(name.to_owned()));
+        let form = form.part(field, Part::bytes(file.bytes.clone()).file_name(file.name.clone()));
         self.send(self.post(method).multipart(form).timeout(UPLOAD_PATIENCE)).await
     }
 

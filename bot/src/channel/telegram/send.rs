@@ -6,7 +6,7 @@ use std::time::{Duration, Instant};
 
 use anyhow::Result;
 use butler_core::conversation::Turn;
-use butler_core::outbox::Delivery;
+use butler_core::outbox::{Attachment, Delivery};
 use butler_core::{Chat, Group, Language, Rich, Store, Style, Text, say};
 use serde_json::{Value, json};
 use teloxide::payloads::{DeleteMessage, EditMessageText, SendChatAction, SendMessage};
@@ -24,6 +24,7 @@ use crate::channel::{Channel, render};
 
 /// How often a message is sent that may each time have arrived.
 const MOST_UNSURE: u8 = 3;
+const MOST_DOWNLOADS: u32 = 3;
 const LAST_WORDS: Duration = Duration::from_secs(3);
 const LONGEST_CAPTION: usize = 1_024;
 
@@ -87,6 +88,22 @@ impl Channel for Telegram {
         }
         sleep(pause).await;
         Ok(())
+    }
+
+    async fn download(&self, handle: &str) -> Option<Vec<u8>> {
+        for failures in 1..=MOST_DOWNLOADS {
+            let fault = match self.api.download(handle).await {
+                Ok(bytes) => return Some(bytes),
+                Err(fault) => fault,
+            };
+            tracing::warn!("a file was not downloaded: {fault}");
+            match fault {
+                Fault::Refused(_) => break,
+                Fault::Wait(time) => sleep(time).await,
+                _ => sleep(backoff(failures)).await,
+            }
+        }
+        None
     }
 
     async fn show_typing(&self, chat: Chat) {
@@ -173,7 +190,7 @@ impl Telegram {
                 [page] if keyboard.is_none() && page.text.encode_utf16().count() <= LONGEST_CAPTION => pages.pop(),
                 _ => None,
             };
-            let message = self.upload(chat, &file.name, &file.bytes, caption).await?;
+            let message = self.upload(chat, file, caption).await?;
             delivery.progress.filed = true;
             return Ok(Advance { message, finished: pages.is_empty() });
         }
@@ -189,7 +206,8 @@ impl Telegram {
         if pages.len() > 1 {
             if !delivery.progress.filed {
                 let whole = render::plain(&render::glyphs(&post.body));
-                let message = self.upload(chat, "whole-text.txt", whole.as_bytes(), None).await?;
+                let file = Attachment { name: "whole-text.txt".into(), is_picture: false, bytes: whole.into() };
+let message = self.upload(chat, &file, None).await?;
                 delivery.progress.filed = true;
                 return Ok(Advance { message, finished: false });
             }
@@ -261,10 +279,10 @@ impl Telegram {
         }
     }
 
-    async fn upload(&self, chat: Chat, name: &str, bytes: &[u8], caption: Option<Page>) -> Result<Option<i64>, Fault> {
+    async fn upload(&self, chat: Chat, file: &Attachment, caption: Option<Page>) -> Result<Option<i64>, Fault> {
         let (caption, entities) = caption.map(|page| (page.text, page.entities)).unzip();
         let fields: Value = json!({"chat_id": chat.address, "message_thread_id": thread(chat), "caption": caption, "caption_entities": entities});
-        Ok(self.api.upload(&fields, name, bytes).await?["message_id"].as_i64())
+        Ok(self.api.upload(&fields, file).await?["message_id"].as_i64())
     }
 }
 

@@ -3,6 +3,7 @@
 //! teloxide's message type parses a text with an entity newer than itself as an empty message that
 //! is no longer a forward. Reading only the fields that matter cannot fail that way.
 
+use butler_household::files::{Attachment, Sort};
 use jiff::Timestamp;
 use serde_json::Value;
 
@@ -14,17 +15,11 @@ const FOREIGN: [(&str, &str); 4] = [
     ("is_automatic_forward", "A forwarded message"),
     ("via_bot", "A message written by another bot"),
 ];
-const ATTACHED: [(&str, &str); 13] = [
-    ("photo", "a photo"),
+const UNREADABLE: [(&str, &str); 7] = [
     ("animation", "an animation"),
-    ("document", "a file"),
-    ("voice", "a voice note"),
-    ("audio", "a recording"),
     ("video", "a video"),
     ("video_note", "a video"),
     ("sticker", "a sticker"),
-    ("location", "a location"),
-    ("contact", "a contact"),
     ("poll", "a poll"),
     ("story", "a story"),
     ("rich_message", "a formatted page"),
@@ -91,14 +86,17 @@ fn message(shown: &Value) -> Option<Message> {
     let mut message = Message {
         id: shown["message_id"].as_i64(),
         sent: Timestamp::from_second(shown["date"].as_i64()?).ok()?,
-        attached: ATTACHED.iter().find(|(field, _)| has(field)).map(|(_, thing)| *thing),
+        unreadable: UNREADABLE.iter().find(|(field, _)| has(field)).map(|(_, thing)| *thing),
         is_part: has("media_group_id"),
         ..Message::default()
     };
-    if text(shown).is_empty() && message.attached.is_none() {
+    let foreign = FOREIGN.iter().find(|(field, _)| has(field));
+    message.attachment = attachment(shown, foreign.is_some()).filter(|_| message.unreadable.is_none());
+    message.outside.extend(place_or_person(shown));
+    if text(shown).is_empty() && !message.holds_more_than_words() {
         return None;
     }
-    match FOREIGN.iter().find(|(field, _)| has(field)) {
+    match foreign {
         Some((_, label)) => {
             message.outside.push((label, format!("{}{}", origin(&shown["forward_origin"]), text(shown))));
             message.is_part = true;
@@ -112,6 +110,34 @@ fn message(shown: &Value) -> Option<Message> {
         message.outside.push(("A quoted message", quote.to_owned()));
     }
     Some(message)
+}
+
+fn attachment(shown: &Value, is_foreign: bool) -> Option<Attachment> {
+    let largest = shown["photo"].as_array().and_then(|sizes| sizes.iter().max_by_key(|size| size["width"].as_u64()));
+    let (sort, file, name) = match (largest, ["voice", "audio", "document"].map(|field| shown.get(field))) {
+        (Some(photo), _) => (Sort::Photo, photo, "photo.jpg"),
+        (_, [Some(voice), ..]) => (if is_foreign { Sort::Sound } else { Sort::OwnVoice }, voice, "voice.ogg"),
+        (_, [_, Some(audio), _]) => (Sort::Sound, audio, "audio.mp3"),
+        (_, [.., document]) => (Sort::Document, document?, "file"),
+    };
+    Some(Attachment {
+        sort,
+        handle: file["file_id"].as_str()?.to_owned(),
+        name: file["file_name"].as_str().unwrap_or(name).to_owned(),
+        size: file["file_size"].as_u64().unwrap_or(0),
+        message: shown["message_id"].as_i64(),
+    })
+}
+
+/// A shared location or contact. Its names were written by someone else.
+fn place_or_person(shown: &Value) -> Option<(&'static str, String)> {
+    let fields = |of: &str, names: &[&str]| names.iter().filter_map(|name| shown[of][name].as_str()).collect::<Vec<_>>().join(", ");
+    match (shown["location"]["latitude"].as_f64(), shown["location"]["longitude"].as_f64()) {
+        (Some(north), Some(east)) => {
+            Some(("A shared location", format!("latitude {north}, longitude {east} {}", fields("venue", &["title", "address"]))))
+        }
+        _ => shown.get("contact").map(|_| ("A shared contact", fields("contact", &["first_name", "last_name", "phone_number"]))),
+    }
 }
 
 fn text(shown: &Value) -> &str {

@@ -38,6 +38,8 @@ impl Shown {
 pub struct State {
     pub pending: Vec<Value>,
     pub shown: Vec<Shown>,
+    /// What members have uploaded. A file's id is its place here.
+    pub files: Vec<Vec<u8>>,
     pub drafts: Vec<Shown>,
     pub toasts: Vec<String>,
     pub calls: Vec<(Instant, String, Value)>,
@@ -107,6 +109,9 @@ fn answer((state, changed): &(Mutex<State>, Condvar), request: &Request) -> Resp
         let url = request.url.join(&format!("/bot{TOKEN}/{other}")).unwrap();
         return answer(&second.shared, &Request { url, ..request.clone() });
     }
+    if let Some(id) = request.url.path().strip_prefix(&format!("/file/bot{TOKEN}/documents/")) {
+        return Response::new(200, "application/octet-stream", state.lock().unwrap().files[id.parse::<usize>().unwrap()].clone());
+    }
     let Some(method) = request.url.path().strip_prefix(&format!("/bot{TOKEN}/")) else {
         return error(401, "Unauthorized");
     };
@@ -151,6 +156,10 @@ impl State {
                 return Ok(
                     json!({"id": 123456, "is_bot": true, "first_name": "Butler", "username": "test_butler_bot"}),
                 );
+            }
+            "getFile" => {
+                let id = body["file_id"].as_str().filter(|id| id.parse().is_ok_and(|id: usize| id < self.files.len()));
+                return Ok(json!({"file_id": id.ok_or("file not found")?, "file_unique_id": "u", "file_path": format!("documents/{}", id.unwrap())}));
             }
             "sendChatAction" if body["action"] == "typing" => {}
             "sendMessageDraft" if body["chat_id"].as_i64() > Some(0) && body["draft_id"] != 0 => {

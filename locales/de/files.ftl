@@ -1,0 +1,22 @@
+# Model-translated from English.
+grant-file-add = Dateien anlegen
+grant-file-change = Dateien überschreiben und verschieben
+grant-file-remove = Dateien löschen
+file-write = Die Haushaltsdatei { $path } schreiben:
+file-save = { $name } als Haushaltsdatei { $path } speichern
+file-displaces = Die bisherige Datei kommt in den Papierkorb.
+file-move = { $from } nach { $to } verschieben
+file-delete = { $path } in den Papierkorb legen
+file-send = { $path } in diesen Chat senden
+file-refused = Der Datenträger hat abgelehnt: { $why }.
+file-unsendable = Die Datei fehlt, ist leer oder größer als 20 MB.
+upload-gone = Hochgeladenes bleibt eine Woche. Schick es noch einmal.
+upload-too-large = Das ist größer als 20 MB; mehr lässt Telegram mich nicht laden.
+upload-not-fetched = Ich konnte das nicht von Telegram laden. Bitte schick es noch einmal.
+upload-unread = Ich konnte { $name } nicht lesen: { $why }
+picture-unread = Ich kann JPEG- und PNG-Bilder bis 3,5 MB ansehen. Schick es als Foto, nicht als Datei.
+model-blind = Dieses Modell kann keine Bilder sehen. Schick den Text oder ein PDF, oder wechsle mit /model.
+voice-heard = Verstanden
+voice-silent = Ich habe darin keine Worte gehört.
+voice-not-set-up = Sprachnachrichten brauchen einen Transkriptionsdienst. Ein Inhaber kann BUTLER_TRANSCRIPTION_URL setzen.
+voice-failed = Der Transkriptionsdienst ist fehlgeschlagen ({ $why }). Bitte tippe es oder versuch es später.

@@ -1,0 +1,22 @@
+# Model-translated from English.
+grant-file-add = añadir archivos
+grant-file-change = sobrescribir y mover archivos
+grant-file-remove = eliminar archivos
+file-write = Escribir el archivo de la casa { $path }:
+file-save = Guardar { $name } como archivo de la casa { $path }
+file-displaces = El archivo actual va a la papelera.
+file-move = Mover { $from } a { $to }
+file-delete = Mover { $path } a la papelera
+file-send = Enviar { $path } a este chat
+file-refused = El disco lo ha rechazado: { $why }.
+file-unsendable = El archivo no está, está vacío o supera los 20 MB.
+upload-gone = Los envíos se guardan una semana. Envíalo de nuevo.
+upload-too-large = Supera los 20 MB, lo máximo que Telegram me deja descargar.
+upload-not-fetched = No he podido descargarlo de Telegram. Envíalo de nuevo.
+upload-unread = No he podido leer { $name }: { $why }
+picture-unread = Puedo ver imágenes JPEG y PNG de hasta 3,5 MB. Envíala como foto, no como archivo.
+model-blind = Este modelo no puede ver imágenes. Envía el texto o un PDF, o cambia con /model.
+voice-heard = He oído
+voice-silent = No he oído ninguna palabra.
+voice-not-set-up = Las notas de voz necesitan un servicio de transcripción. Un propietario puede definir BUTLER_TRANSCRIPTION_URL.
+voice-failed = El servicio de transcripción ha fallado ({ $why }). Escríbelo o inténtalo más tarde.
