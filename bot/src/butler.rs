@@ -8,8 +8,8 @@ use butler_core::{Chat, Gate, Store, outbox};
 use butler_household::{files, members, memory};
 use reqwest::Client;
 
-use crate::automations::Automations;
 use crate::attachments::Scribe;
+use crate::automations::Automations;
 use crate::calendars::Calendars;
 use crate::channel::Channel;
 use crate::model::choice::{self, Models};

@@ -98,9 +98,9 @@ pub fn receive(gate: &Gate, tx: &Tx, member: &Member, chat: Chat, message: &Mess
     {
         return Ok(());
     }
-    let mut turn = match latest.filter(|turn| continues(turn, member, message, tx.now())) {
-        Some(turn) => turn,
-        None => begin(gate, tx, member, chat, message.sent)?,
+    let mut turn = match latest {
+        Some(turn) if turn.can_take_more(tx)? && continues(&turn, member, message, tx.now()) => turn,
+        _ => begin(gate, tx, member, chat, message.sent)?,
     };
     if message.is_part {
         turn.hold_until(tx, tx.now() + WAIT_FOR_MORE)?;
@@ -108,7 +108,7 @@ pub fn receive(gate: &Gate, tx: &Tx, member: &Member, chat: Chat, message: &Mess
     add(tx, &mut turn, message)
 }
 
-/// An edit to the newest message is answered. One to an older message is only noted for later.
+/// An edit to the newest message, or to one not yet answered, is answered. One to an older message is only noted for later.
 pub fn receive_edit(gate: &Gate, tx: &Tx, member: &Member, chat: Chat, message: &Message) -> Result<()> {
     let words = Text::new(Kind::Member, &message.words);
     let before = message.id.map_or(Ok(None), |id| Heard::find(tx, chat, id))?;
@@ -117,10 +117,12 @@ pub fn receive_edit(gate: &Gate, tx: &Tx, member: &Member, chat: Chat, message: 
     else {
         return Ok(());
     };
-    let mut turn = match Turn::latest(tx, chat)?.filter(|latest| latest.id == before.turn) {
-        Some(turn) if turn.state == State::Open && turn.is_between_steps() => turn,
-        Some(_) => begin(gate, tx, member, chat, tx.now())?,
-        None => Turn::begin(tx, chat, None, tx.now(), State::Done)?,
+    let mut turn = match Turn::load(tx, before.turn)? {
+        turn if turn.can_take_more(tx)? => turn,
+        turn if turn.state == State::Open || Turn::latest(tx, chat)?.is_some_and(|latest| latest.id == turn.id) => {
+            begin(gate, tx, member, chat, tx.now())?
+        }
+        _ => Turn::begin(tx, chat, None, tx.now(), State::Done)?,
     };
     let label = format!("{} has edited a message. What follows takes the place of this", member.name.as_str());
     turn.add(tx, Entry::data(&label, before.text))?;
@@ -145,25 +147,28 @@ pub fn help(gate: &Gate) -> Rich {
     say!("help-examples").paragraph(say!("help-cards")).paragraph(Rich::lines(commands))
 }
 
+/// Without the mention that opens a message in a group.
+fn unaddressed(words: &str) -> &str {
+    words.strip_prefix('@').and_then(|rest| rest.split_once(' ')).map_or(words, |(_, rest)| rest.trim_start())
+}
+
 fn is_assent(message: &Message) -> bool {
-    let words = message.words.trim_matches(|c: char| !c.is_alphanumeric()).to_lowercase();
+    let words = unaddressed(&message.words).trim_matches(|c: char| !c.is_alphanumeric()).to_lowercase();
     !message.holds_more_than_words() && ASSENT.contains(&words.as_str())
 }
 
 /// Whether `message` is another part of what began `turn`, or corrects it. A comment comes just before its
 /// forward, so an ordinary message starts at once, and starts again if a forward then joins it.
 fn continues(turn: &Turn, member: &Member, message: &Message, now: Timestamp) -> bool {
-    if turn.state != State::Open || turn.member != Some(member.id) || turn.unattended || !turn.is_between_steps() {
-        return false;
-    }
     let awaits_comment = turn.not_before > now && turn.words().is_empty();
     let same_gesture = turn.steps().next().is_none() && message.sent.duration_since(turn.sent).abs() <= SAME_GESTURE;
-    (same_gesture && (message.is_part || awaits_comment)) || is_second_thought(&message.words)
+    turn.member == Some(member.id)
+        && ((same_gesture && (message.is_part || awaits_comment)) || is_second_thought(&message.words))
 }
 
 /// Any other message waits for a turn of its own, which sees this one and can replace its card.
 fn is_second_thought(words: &str) -> bool {
-    let words = words.to_lowercase();
+    let words = unaddressed(words).to_lowercase();
     let begins_with =
         |start: &&str| words.strip_prefix(start).is_some_and(|rest| rest.starts_with([' ', ',', ':', '!', '.']));
     SECOND_THOUGHTS.iter().any(begins_with)
@@ -178,7 +183,10 @@ fn begin(gate: &Gate, tx: &Tx, member: &Member, chat: Chat, sent: Timestamp) -> 
 
 fn add(tx: &Tx, turn: &mut Turn, message: &Message) -> Result<()> {
     if let Some(thing) = message.unreadable {
-        turn.add(tx, Entry::data("The message holds something that cannot be opened here", Text::line(Kind::Household, thing)))?;
+        turn.add(
+            tx,
+            Entry::data("The message holds something that cannot be opened here", Text::line(Kind::Household, thing)),
+        )?;
     }
     if let Some(attachment) = &message.attachment {
         let thing = if attachment.sort == Sort::OwnVoice { "a voice note" } else { "a file" };

@@ -4,7 +4,7 @@ use std::collections::HashMap;
 use std::time::Duration;
 
 use anyhow::Result;
-use butler_core::{Chat, Store};
+use butler_core::{Chat, Store, Tx};
 use tokio::task::JoinSet;
 use tokio::time::sleep;
 
@@ -44,6 +44,17 @@ where
 async fn pause_on_error(work: impl Future<Output = Result<()>>) {
     if let Err(error) = work.await {
         tracing::error!("{error:#}");
+        sleep(PAUSE).await;
+    }
+}
+
+/// Stores the outcome of something that must not be done again, waiting out a full disk if need be.
+pub async fn write_patiently(store: &Store, work: impl Fn(&Tx) -> Result<()>) -> Result<()> {
+    loop {
+        match store.write(&work) {
+            Err(error) if Store::is_outage(&error) => tracing::error!("cannot write to the store: {error:#}"),
+            stored => return stored,
+        }
         sleep(PAUSE).await;
     }
 }

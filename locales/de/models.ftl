@@ -11,3 +11,4 @@ usage-none = Keine.
 usage-line = { $model }: { $input } hinein ({ $cached } aus dem Cache), { $output } heraus. Aufrufe: { $calls }
 usage-cap = Die Tagesgrenze liegt bei { $tokens } Tokens.
 usage-spent = Die Tagesgrenze für Tokens ist erreicht, das Modell ruht bis Mitternacht. Erinnerungen, Befehle und Tasten funktionieren weiter.
+model-no-tools = Dieses Modell oder sein Server kann so keine Werkzeuge aufrufen. Wähle eines, das es kann.

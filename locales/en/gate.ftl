@@ -35,3 +35,4 @@ grants-heading = Allowed without a card
 grant-revoked = Revoked
 card-referred = Sent to { $name } to decide
 card-asked-by = Asked by { $name }:
+card-not-delivered = ⚠️ The card did not reach { $name }. Ask again, and it goes to another adult if there is one.

@@ -10,3 +10,4 @@ usage-none = None.
 usage-line = { $model }: { $input } in ({ $cached } cached), { $output } out. Calls: { $calls }
 usage-cap = The daily cap is { $tokens } tokens.
 usage-spent = Today's cap on tokens is reached, so the model rests until midnight. Reminders, commands and buttons still work.
+model-no-tools = This model, or its server as it is set up, cannot call tools. Choose one that can.

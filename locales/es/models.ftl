@@ -11,3 +11,4 @@ usage-none = Ninguno.
 usage-line = { $model }: { $input } de entrada ({ $cached } en caché), { $output } de salida. Llamadas: { $calls }
 usage-cap = El límite diario es de { $tokens } tokens.
 usage-spent = Se ha alcanzado el límite diario de tokens, así que el modelo descansa hasta medianoche. Los recordatorios, los comandos y los botones siguen funcionando.
+model-no-tools = Este modelo, o su servidor tal como está, no puede usar herramientas. Elige uno que pueda.

@@ -51,17 +51,20 @@ impl Chat {
         if address == self.address { Ok(self) } else { Self::at(tx, self.butler, address, 0) }
     }
 
-    /// The private chat of a member who has at least `role`: an owner before an adult, and one who
-    /// has written to this butler before one who has not.
+    /// The private chat of a member who has at least `role`: one who can be reached before one
+    /// who cannot, and then an owner before an adult.
     pub(crate) fn with_someone(self, tx: &Tx, role: Role) -> Result<Option<(Member, Self)>> {
         let mut able = Vec::new();
         for member in Member::all(tx)?.into_iter().filter(|member| member.role >= role) {
             let sql = "SELECT id FROM chats WHERE address = ? AND topic = 0 ORDER BY butler != ? LIMIT 1";
             let chat = tx.value(sql, (member.id, self.butler))?.map(|id| Self::load(tx, id)).transpose()?;
-            able.push((member, chat));
+            let sql = "SELECT failure NOT NULL FROM posts WHERE chat = ? AND shown > 0 ORDER BY id DESC LIMIT 1";
+            let refused = chat.map_or(Ok(None), |chat| tx.value::<bool>(sql, [chat.id]))?.unwrap_or(false);
+            able.push((member, chat, refused));
         }
-        let best = able.into_iter().min_by_key(|(member, chat)| (chat.is_none(), Reverse(member.role)));
-        best.map(|(member, chat)| Ok((member.clone(), chat.map_or_else(|| self.beside(tx, member.id), Ok)?)))
+        let best =
+            able.into_iter().min_by_key(|(member, chat, refused)| (*refused, chat.is_none(), Reverse(member.role)));
+        best.map(|(member, chat, _)| Ok((member.clone(), chat.map_or_else(|| self.beside(tx, member.id), Ok)?)))
             .transpose()
     }
 

@@ -58,7 +58,10 @@ impl Post {
 
     /// A name ending in `.png` is shown as a picture.
     pub fn file(caption: impl Into<Rich>, name: &str, bytes: Vec<u8>) -> Self {
-        Self { file: Some(Attachment { name: name.to_owned(), is_picture: name.ends_with(".png"), bytes }), ..Self::plain(caption) }
+        Self {
+            file: Some(Attachment { name: name.to_owned(), is_picture: name.ends_with(".png"), bytes }),
+            ..Self::plain(caption)
+        }
     }
 
     /// A file exactly as it is, whatever its name.
@@ -103,6 +106,11 @@ pub fn bring_down(tx: &Tx, id: i64) -> Result<()> {
     tx.execute(sql, [id]).map(drop)
 }
 
+/// Has `notice` said in `chat` if post `id` can never be shown.
+pub fn if_refused(tx: &Tx, id: i64, chat: Chat, notice: &Rich) -> Result<()> {
+    tx.execute("UPDATE posts SET if_refused = ? WHERE id = ?", (Json((chat.id, notice)), id)).map(drop)
+}
+
 /// Why the channel refused post `id` for good, as when the member has blocked the bot.
 pub fn failure(db: &Reader, id: i64) -> Result<Option<String>> {
     db.value("SELECT failure FROM posts WHERE id = ?", [id])
@@ -129,8 +137,8 @@ pub struct Progress {
     pub message: Option<i64>,
     /// The message that showed it before it was brought down.
     pub former: Option<i64>,
-    /// Whether a live post's overflow file has been sent.
-    pub filed: bool,
+    /// The first line that the post had when its file was sent. A card's changes with its state.
+    pub filed: Option<String>,
     /// Sends that may or may not have arrived.
     pub unsure: u8,
 }
@@ -163,6 +171,12 @@ impl Delivery {
 
     /// Ends the delivery of this version. A picture's bytes are not kept once it has gone.
     pub fn finish(&self, tx: &Tx, failure: Option<&str>) -> Result<()> {
+        let sql = "SELECT if_refused FROM posts WHERE id = ? AND shown = 0";
+        if let Some(Json((chat, notice))) =
+            failure.map_or(Ok(None), |_| tx.value::<Json<(i64, Rich)>>(sql, [self.id]))?
+        {
+            Post::plain(notice).send(tx, Chat::load(tx, chat)?)?;
+        }
         let sql =
             "UPDATE posts SET shown = ?, failure = ?, body = iif(?, json_set(body, '$.file', NULL), body) WHERE id = ?";
         tx.execute(sql, (self.version, failure, self.post.file.is_some(), self.id)).map(drop)

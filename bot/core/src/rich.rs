@@ -184,6 +184,16 @@ impl Rich {
         Self { kind: self.kind, pieces }
     }
 
+    /// The last few lines that code began with a warning sign.
+    pub fn warnings(&self) -> Self {
+        let lines = self.pieces.split(|piece| piece.style == Style::Own && piece.text.starts_with('\n'));
+        let warnings = lines
+            .filter(|line| line.first().is_some_and(|piece| piece.style == Style::Own && piece.text.starts_with('⚠')));
+        let mut warnings: Vec<_> = warnings.map(|line| Self { kind: self.kind, pieces: line.to_vec() }).collect();
+        warnings.drain(..warnings.len().saturating_sub(3));
+        Self::lines(warnings)
+    }
+
     fn bold(mut self) -> Self {
         for piece in &mut self.pieces {
             piece.style = match piece.style.clone() {

@@ -1,7 +1,7 @@
 //! What tasks, list items and memories share: a before-and-after change, and finding one by name.
 
 use anyhow::{Result, bail, ensure};
-use butler_core::{Applied, Change, Effect, Permit, Problem, Reader, Rich, Text, say};
+use butler_core::{Applied, Change, Effect, Permit, Problem, Reader, Rich, Role, Text, say};
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
@@ -16,6 +16,10 @@ pub trait Record: Clone + PartialEq + Serialize + DeserializeOwned + 'static {
     fn effect(edit: &Edit<Self>) -> Effect;
 
     fn describe(edit: &Edit<Self>) -> Rich;
+
+    fn approver(_edit: &Edit<Self>) -> Role {
+        Role::Adult
+    }
 
     /// Whether adding `self` corrects a waiting proposal to add `earlier`.
     fn corrects(&self, earlier: &Self) -> bool;
@@ -41,6 +45,10 @@ impl<R: Record> Edit<R> {
 impl<R: Record> Change for Edit<R> {
     fn effect(&self) -> Effect {
         R::effect(self)
+    }
+
+    fn approver(&self) -> Role {
+        R::approver(self)
     }
 
     fn describe(&self) -> Rich {

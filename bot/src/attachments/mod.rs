@@ -55,10 +55,13 @@ pub async fn open(butler: &Butler, channel: &impl Channel, upload: &Upload) -> O
     let read = async {
         let document = documents::read(&about.name, bytes.clone()).await?;
         let importable = document.is_table && butler.has_tool("sheet_append");
-        let import = if importable { Some(sheets::offer_import(butler, &about.name, bytes.clone()).await?) } else { None };
+        let import =
+            if importable { Some(sheets::offer_import(butler, &about.name, bytes.clone()).await?) } else { None };
         Ok(Content::Document(document, import))
     };
-    let content = read.await.map_err(|why: String| say!("upload-unread", name = &about.name(), why = &Text::line(Kind::Outside, &why)));
+    let content = read
+        .await
+        .map_err(|why: String| say!("upload-unread", name = &about.name(), why = &Text::line(Kind::Outside, &why)));
     Opened { bytes: Some(bytes), content }
 }
 
@@ -71,7 +74,10 @@ impl Opened {
                 turn.add(tx, Entry::Note("It could not be read, and the member has been told why.".into()))?;
             }
             Ok(Content::Speech(speech)) => {
-                let heard = Text::new(if about.sort == Sort::OwnVoice { Kind::Member } else { Kind::Outside }, &shorten(&speech, LONGEST_TEXT));
+                let heard = Text::new(
+                    if about.sort == Sort::OwnVoice { Kind::Member } else { Kind::Outside },
+                    &shorten(&speech, LONGEST_TEXT),
+                );
                 Post::plain(Rich::marked(say!("voice-heard")).line(&heard)).send(tx, turn.chat)?;
                 if heard.kind() == Kind::Member {
                     turn.hear(tx, Entry::Words(heard), about.message)?;
@@ -87,7 +93,10 @@ impl Opened {
             Ok(Content::Calendar) => {
                 let bytes = self.bytes.as_deref().unwrap_or_default();
                 gate.propose_from(tx, turn, member, "calendar_import", |ask| calendar::import(ask, bytes))?;
-                turn.add(tx, Entry::Note("It is a calendar, and the program has shown the member what it can import.".into()))?;
+                turn.add(
+                    tx,
+                    Entry::Note("It is a calendar, and the program has shown the member what it can import.".into()),
+                )?;
             }
             Ok(Content::Document(document, import)) => {
                 let flags = document.flags.iter().map(|quote| Finding::new("an uploaded file", quote));
@@ -97,7 +106,12 @@ impl Opened {
                 turn.hear(tx, Entry::data("An uploaded file", Text::new(Kind::Outside, &shown)), about.message)?;
                 if let Some(import) = import {
                     import(tx, turn, member)?;
-                    turn.add(tx, Entry::Note("The program has offered to import it as a sheet, so do not add its rows yourself.".into()))?;
+                    turn.add(
+                        tx,
+                        Entry::Note(
+                            "The program has offered to import it as a sheet, so do not add its rows yourself.".into(),
+                        ),
+                    )?;
                 }
                 text = Some(Text::new(Kind::Outside, &document.text));
             }

@@ -22,7 +22,10 @@ pub fn picture(db: &Reader, upload: i64) -> Result<Option<Message>> {
 
 /// `None` unless it is a whole JPEG or PNG of a size that a model takes.
 pub fn without_metadata(bytes: &[u8]) -> Option<Vec<u8>> {
-    bytes.strip_prefix(PNG).map_or_else(|| jpeg(bytes.strip_prefix(b"\xFF\xD8")?), png).filter(|bare| bare.len() <= MOST_BYTES)
+    bytes
+        .strip_prefix(PNG)
+        .map_or_else(|| jpeg(bytes.strip_prefix(b"\xFF\xD8")?), png)
+        .filter(|bare| bare.len() <= MOST_BYTES)
 }
 
 fn png(mut rest: &[u8]) -> Option<Vec<u8>> {

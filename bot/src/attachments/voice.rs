@@ -29,9 +29,10 @@ impl Scribe {
         let own = &settings.transcription;
         let (url, key) = match (&own.url, settings.model.name.as_deref()?) {
             (Some(address), _) => (address.0.clone(), own.key.clone()),
-            (None, name) if name.starts_with("openai:") => {
-                (WebAddress::or(settings.model.url.as_ref(), model::usual_address(name).ok()?), settings.model.key.clone())
-            }
+            (None, name) if name.starts_with("openai:") => (
+                WebAddress::or(settings.model.url.as_ref(), model::usual_address(name).ok()?),
+                settings.model.key.clone(),
+            ),
             (None, _) => return None,
         };
         Some(Self { url, key, model: own.model.clone().unwrap_or_else(|| "whisper-1".into()), http: http.clone() })
@@ -39,8 +40,11 @@ impl Scribe {
 
     pub async fn transcribe(&self, ending: &str, sound: Vec<u8>) -> Result<String, Rich> {
         // Services go by the name's ending, and know Telegram's .oga only as .ogg.
-        let ending = ["mp3", "m4a", "mp4", "wav", "webm", "flac"].into_iter().find(|known| *known == ending).unwrap_or("ogg");
-        let form = Form::new().text("model", self.model.clone()).part("file", Part::bytes(sound).file_name(format!("voice.{ending}")));
+        let ending =
+            ["mp3", "m4a", "mp4", "wav", "webm", "flac"].into_iter().find(|known| *known == ending).unwrap_or("ogg");
+        let form = Form::new()
+            .text("model", self.model.clone())
+            .part("file", Part::bytes(sound).file_name(format!("voice.{ending}")));
         let path = if self.url.path() == "/" { "v1/audio/transcriptions" } else { "audio/transcriptions" };
         let request = self.http.post(http::under(&self.url, path)).multipart(form).timeout(PATIENCE);
         let request = self.key.iter().fold(request, |request, key| request.bearer_auth(key.expose_secret()));

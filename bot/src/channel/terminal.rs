@@ -62,7 +62,7 @@ impl Terminal {
             println!("Type a message, or a button's label to press it. Ctrl-C stops an answer, and Ctrl-D leaves.\n");
         }
         loop {
-            rest(store, chat).await?;
+            rest(store, &member, chat).await?;
             if stdin().is_terminal() {
                 print!("> ");
                 stdout().flush()?;
@@ -98,12 +98,12 @@ impl Terminal {
 }
 
 /// Waits until the chat has no open turn and nothing left to show.
-async fn rest(store: &Store, chat: Chat) -> Result<()> {
+async fn rest(store: &Store, member: &Member, chat: Chat) -> Result<()> {
     let mut commits = store.watch();
     while store.read(|db| Ok(Turn::next(db, chat)?.is_some() || Delivery::next(db, chat)?.is_some()))? {
         tokio::select! {
             _ = commits.changed() => {}
-            _ = ctrl_c() => store.write(|tx| turn::stop_all(tx, chat)).map(drop)?,
+            _ = ctrl_c() => store.write(|tx| turn::stop_all(tx, member, chat)).map(drop)?,
         }
     }
     Ok(())

@@ -1,5 +1,7 @@
 //! Anthropic's Messages API.
 
+use std::collections::HashMap;
+
 use butler_core::conversation::{Call, Step};
 use reqwest::RequestBuilder;
 use serde_json::{Value, json};
@@ -15,7 +17,8 @@ const LONGEST_ANSWER_TOKENS: u32 = 4_096;
 
 fn request(model: &Model, prompt: &Prompt) -> RequestBuilder {
     let cached = json!({"type": "ephemeral"});
-    let mut messages = alternate("content", prompt.messages.iter().map(message));
+    let mut messages: Vec<_> = prompt.messages.iter().map(message).collect();
+    tell_calls_apart(&mut messages);
     let mut system = json!({"type": "text", "text": prompt.system});
     let mut body = json!({"model": model.id, "max_tokens": LONGEST_ANSWER_TOKENS});
     // Writing to the cache costs extra, which pays only for a conversation.
@@ -24,21 +27,37 @@ fn request(model: &Model, prompt: &Prompt) -> RequestBuilder {
         body["tools"] = prompt.tools.iter().map(tool).collect();
         body["stream"] = true.into();
         system["cache_control"] = cached.clone();
-        if let Some(block) = messages.last_mut().and_then(|last| last["content"].as_array_mut()?.last_mut()) {
-            block["cache_control"] = cached;
+        for end in [prompt.settled, messages.len()] {
+            if let Some(block) = end.checked_sub(1).and_then(|last| messages[last].1.last_mut()) {
+                block["cache_control"] = cached.clone();
+            }
         }
     }
     body["system"] = json!([system]);
-    body["messages"] = messages.into();
+    body["messages"] = alternate("content", messages.into_iter()).into();
     model.with_key(model.post("v1", "messages"), "x-api-key", "").header("anthropic-version", "2023-06-01").json(&body)
+}
+
+/// Another server may have used one id in several turns, which Anthropic refuses.
+fn tell_calls_apart(messages: &mut [(&str, Vec<Value>)]) {
+    let mut uses = HashMap::<String, usize>::new();
+    for block in messages.iter_mut().flat_map(|(_, blocks)| blocks) {
+        let Some(field) = ["id", "tool_use_id"].into_iter().find(|field| block[field].is_string()) else { continue };
+        let count = uses.entry(text(&block[field])).or_default();
+        *count += usize::from(field == "id");
+        if *count > 1 {
+            block[field] = format!("{}-{count}", text(&block[field])).into();
+        }
+    }
 }
 
 fn message(message: &Message) -> (&'static str, Vec<Value>) {
     match message {
         Message::User(text) => ("user", vec![json!({"type": "text", "text": text})]),
-        Message::Picture { media_type, data } => {
-            ("user", vec![json!({"type": "image", "source": {"type": "base64", "media_type": media_type, "data": data}})])
-        }
+        Message::Picture { media_type, data } => (
+            "user",
+            vec![json!({"type": "image", "source": {"type": "base64", "media_type": media_type, "data": data}})],
+        ),
         Message::Result { call, text, .. } => {
             ("user", vec![json!({"type": "tool_result", "tool_use_id": call, "content": text})])
         }

@@ -26,7 +26,9 @@ fn request(model: &Model, prompt: &Prompt) -> RequestBuilder {
 fn message(message: &Message) -> (&'static str, Vec<Value>) {
     match message {
         Message::User(text) => ("user", vec![json!({"text": text})]),
-        Message::Picture { media_type, data } => ("user", vec![json!({"inlineData": {"mimeType": media_type, "data": data}})]),
+        Message::Picture { media_type, data } => {
+            ("user", vec![json!({"inlineData": {"mimeType": media_type, "data": data}})])
+        }
         Message::Result { tool, text, .. } => {
             ("user", vec![json!({"functionResponse": {"name": tool, "response": {"output": text}}})])
         }

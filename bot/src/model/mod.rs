@@ -10,15 +10,17 @@ mod prompt;
 mod stream;
 mod usage;
 
+use std::cell::Cell;
 use std::fmt;
 use std::time::Duration;
 
 use anyhow::{Context, Result, anyhow, ensure};
+use butler_core::conversation::Step;
 use butler_core::{Rich, say, shorten};
 use reqwest::header::RETRY_AFTER;
 use reqwest::{Client, RequestBuilder};
 use secrecy::{ExposeSecret, SecretString};
-use serde_json::Value;
+use serde_json::{Value, json};
 use url::Url;
 
 pub use self::local::find_local;
@@ -54,6 +56,8 @@ pub struct Model {
     url: Url,
     key: Option<SecretString>,
     patience: Duration,
+    /// Learned from the server's first complaint about the order of roles.
+    must_alternate: Cell<bool>,
     http: Client,
 }
 
@@ -64,6 +68,9 @@ pub enum Outage {
     TooSlow,
     Garbled,
     Blind,
+    NoTools,
+    /// Passes by itself: the next try joins the messages that the server would not take apart.
+    RolesOutOfOrder,
     Status(u16),
 }
 
@@ -73,6 +80,8 @@ impl Outage {
             Self::Unreachable => say!("model-unreachable"),
             Self::TooSlow => say!("model-too-slow"),
             Self::Garbled => say!("model-garbled"),
+            Self::NoTools => say!("model-no-tools"),
+            Self::RolesOutOfOrder => say!("model-bad-request", code = 400),
             Self::Blind => say!("model-blind"),
             Self::Status(401 | 403) => say!("model-wrong-key"),
             Self::Status(404) => say!("model-not-found"),
@@ -123,6 +132,7 @@ impl Model {
             url,
             key,
             patience,
+            must_alternate: Cell::new(false),
             http: http.clone(),
         })
     }
@@ -135,7 +145,10 @@ impl Model {
                 Ok(answer) => return Ok(answer),
                 Err(failure) => failure,
             };
-            let passing = matches!(outage, Outage::Unreachable | Outage::Status(408 | 409 | 429 | 500..));
+            let passing = matches!(
+                outage,
+                Outage::Unreachable | Outage::RolesOutOfOrder | Outage::Status(408 | 409 | 429 | 500..)
+            );
             match pauses.next().map(|pause| asked_pause.unwrap_or(pause)) {
                 Some(pause) if passing && pause <= LONGEST_PAUSE => tokio::time::sleep(pause).await,
                 _ => return Err(outage),
@@ -143,9 +156,16 @@ impl Model {
         }
     }
 
+    /// Tries a request of the shape that a turn has, with a tool.
     pub async fn check(&self) -> Result<()> {
-        let prompt = Prompt::question("Answer in one word.".into(), "Say OK.".into());
-        self.ask_once(&prompt, &|_| ()).await.map(drop).map_err(|(outage, _)| anyhow!("{outage}"))
+        let tools = [ToolSpec {
+            name: "wait".into(),
+            description: "Not needed.".into(),
+            parameters: json!({"type": "object", "properties": {}}),
+        }];
+        let messages = ["This is a test.", "Say OK."].map(|text| Message::User(text.into())).into();
+        let prompt = Prompt { system: "Answer in one word.".into(), tools: &tools, messages, settled: 0 };
+        self.ask(&prompt, &|_| ()).await.map(drop).map_err(|outage| anyhow!("{outage}"))
     }
 
     async fn ask_once(&self, prompt: &Prompt<'_>, hear: &dyn Fn(&str)) -> Result<Answer, (Outage, Option<Duration>)> {
@@ -164,20 +184,41 @@ impl Model {
         {
             return Ok(answer.counted(prompt));
         }
-        let said = body["error"]["message"].as_str().or(body["error"].as_str()).unwrap_or("no reason given");
-        // Gemini answers a wrong key with 400.
-        let code = if said.starts_with("API key not valid") { 401 } else { status.as_u16() };
-        // A server that refuses a key may repeat some or all of it.
-        let said = if code == 401 { "the key was refused".into() } else { self.without_key(said) };
-        tracing::warn!("{} answered {status}: {}", self.name, shorten(&said, 300).escape_debug());
+        if ["invalid_prompt", "content_filter", "content_policy_violation"]
+            .iter()
+            .any(|code| body["error"]["code"] == *code)
+        {
+            return Ok(Answer { step: Step::default(), ending: Ending::Refused, usage: Usage::default() });
+        }
+        Err((self.outage(status.as_u16(), &body, prompt), pause.map(Duration::from_secs)))
+    }
+
+    /// What an error from the server amounts to. Its own words go to the log only.
+    fn outage(&self, code: u16, body: &Value, prompt: &Prompt) -> Outage {
+        let said = [&body["error"]["message"], &body["error"], &body["message"]]
+            .into_iter()
+            .find_map(Value::as_str)
+            .unwrap_or("no reason given");
+        let says = |phrases: &[&str]| phrases.iter().any(|phrase| said.to_lowercase().contains(phrase));
+        // Gemini answers a wrong key with 400. A server that refuses a key may repeat part of it.
+        if code == 401 || says(&["api key not valid"]) {
+            return Outage::Status(401);
+        }
+        tracing::warn!("{} answered {code}: {}", self.name, shorten(&self.without_key(said), 300).escape_debug());
         let has_picture = prompt.messages.iter().any(|message| matches!(message, Message::Picture { .. }));
-        let blames_it = ["image", "vision", "multimodal"].iter().any(|word| said.to_lowercase().contains(word));
-        let outage = match code {
+        match code {
             200..300 => Outage::Garbled,
-            _ if has_picture && (blames_it || matches!(code, 400 | 415 | 422)) => Outage::Blind,
+            _ if says(&["alternate", "unexpected role", "expected last role"])
+                && !self.must_alternate.replace(true) =>
+            {
+                Outage::RolesOutOfOrder
+            }
+            _ if says(&["not support tools", "--jinja", "tool-call-parser"]) => Outage::NoTools,
+            _ if has_picture && (says(&["image", "vision", "multimodal"]) || matches!(code, 400 | 415 | 422)) => {
+                Outage::Blind
+            }
             _ => Outage::Status(code),
-        };
-        Err((outage, pause.map(Duration::from_secs)))
+        }
     }
 
     fn without_key(&self, text: &str) -> String {

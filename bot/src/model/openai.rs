@@ -17,11 +17,37 @@ const REASONING: [&str; 2] = ["reasoning_content", "reasoning_details"];
 fn request(model: &Model, prompt: &Prompt) -> RequestBuilder {
     let version = if model.url.path() == "/" { "v1" } else { "" };
     let mut body = body(model, prompt, message);
+    if model.must_alternate.get() {
+        body["messages"] = alternating(items(&body["messages"])).into();
+    }
     if !prompt.tools.is_empty() {
         body["stream"] = true.into();
         body["stream_options"] = json!({"include_usage": true});
     }
     model.with_key(model.post(version, "chat/completions"), "authorization", "Bearer ").json(&body)
+}
+
+/// For the chat templates, such as Gemma's and Mistral's, that refuse two user messages in a row,
+/// or one straight after a tool's result.
+fn alternating(messages: &[Value]) -> Vec<Value> {
+    let parts =
+        |content: &Value| content.as_array().cloned().unwrap_or_else(|| vec![json!({"type": "text", "text": content})]);
+    let mut joined: Vec<Value> = Vec::new();
+    for message in messages {
+        match joined.last_mut().filter(|_| message["role"] == "user") {
+            Some(last) if last["role"] == "user" => {
+                last["content"] = match (last["content"].as_str(), message["content"].as_str()) {
+                    (Some(first), Some(second)) => format!("{first}\n\n{second}").into(),
+                    _ => [parts(&last["content"]), parts(&message["content"])].concat().into(),
+                };
+            }
+            Some(last) if last["role"] == "tool" => {
+                joined.extend([json!({"role": "assistant", "content": "OK."}), message.clone()])
+            }
+            _ => joined.push(message.clone()),
+        }
+    }
+    joined
 }
 
 /// The part of the request that Ollama's has too.

@@ -24,9 +24,16 @@ impl From<&Tool> for ToolSpec {
 pub enum Message {
     User(String),
     /// In the user's role, as base64.
-    Picture { media_type: &'static str, data: String },
+    Picture {
+        media_type: &'static str,
+        data: String,
+    },
     Assistant(Step),
-    Result { call: String, tool: String, text: String },
+    Result {
+        call: String,
+        tool: String,
+        text: String,
+    },
 }
 
 impl Message {
@@ -37,8 +44,8 @@ impl Message {
             + match self {
                 Self::User(text) | Self::Result { text, .. } => text.len(),
                 // About what providers charge for one.
- Self::Picture { .. } => 6_000,
- Self::Assistant(step) => {
+                Self::Picture { .. } => 6_000,
+                Self::Assistant(step) => {
                     step.text.len()
                         + step.calls.iter().map(|call| FRAME * 3 + call.arguments.to_string().len()).sum::<usize>()
                 }
@@ -50,12 +57,14 @@ pub struct Prompt<'a> {
     pub system: String,
     pub tools: &'a [ToolSpec],
     pub messages: Vec<Message>,
+    /// How many of the messages the next turn's prompt will begin with too.
+    pub settled: usize,
 }
 
 impl Prompt<'_> {
     /// One question, with no tools.
     pub fn question(system: String, user: String) -> Self {
-        Self { system, tools: &[], messages: vec![Message::User(user)] }
+        Self { system, tools: &[], messages: vec![Message::User(user)], settled: 0 }
     }
 }
 
@@ -70,7 +79,7 @@ pub enum Ending {
 }
 
 /// As the provider gave it: nothing in it has been cleaned.
-#[derive(Debug)]
+#[derive(Debug, Clone)]
 pub struct Answer {
     pub step: Step,
     pub ending: Ending,

@@ -42,7 +42,7 @@ pub fn feature() -> Feature {
             &format!("---\nname: {name}\ndescription: {description}\n---\n\n{}\n", draft.text.trim()),
         );
         Skill::parse(&name, text.as_str()).map_err(Problem)?;
-        Ok(vec![Write { before: Shelf::of(ask.db).text(&name).ok(),  name, text }])
+        Ok(vec![Write { before: Shelf::of(ask.db).text(&name).ok(), name, text }])
     });
     Feature {
         name: "skills",

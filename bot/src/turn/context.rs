@@ -14,28 +14,34 @@ use crate::{attachments, skills};
 pub struct Setting {
     system: String,
     messages: Vec<Message>,
+    /// How many of the messages are history.
+    settled: usize,
 }
 
 impl Setting {
     pub fn gather(db: &Reader, butler: &Butler, turn: &Turn, member: &Member) -> Result<Self> {
         let mut messages =
             if turn.unattended { Vec::new() } else { History::before(db, turn.chat, turn.number)?.messages() };
-        let words = turn.words();
+        let (words, settled) = (turn.words(), messages.len());
         if let Some(facts) = memory::recall(db, member, turn.chat, &words)? {
             messages.push(Message::User(format!("Facts that you keep:\n{}", facts.as_str())));
         }
         if butler.has_tool(skills::READING_TOOL) {
             messages.extend(skills::beside(db, &words)?.map(Message::User));
         }
-        Ok(Self { system: butler.identity.system_text(), messages })
+        Ok(Self { system: butler.identity.system_text(), messages, settled })
     }
 
     pub fn prompt<'a>(&self, db: &Reader, turn: &Turn, tools: &'a [ToolSpec]) -> Result<Prompt<'a>> {
         let mut messages = self.messages.clone();
         for (_, entry) in &turn.entries {
-            messages.extend(if let Entry::Picture(upload) = entry { attachments::picture(db, *upload)? } else { message(entry) });
+            messages.extend(if let Entry::Picture(upload) = entry {
+                attachments::picture(db, *upload)?
+            } else {
+                message(entry)
+            });
         }
-        Ok(Prompt { system: self.system.clone(), tools, messages })
+        Ok(Prompt { system: self.system.clone(), tools, messages, settled: self.settled })
     }
 }
 

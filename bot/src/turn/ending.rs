@@ -7,10 +7,21 @@ use butler_core::gate::Errand;
 use butler_core::{Button, Kind, Post, Rich, Style, Text, Tx, say, shorten};
 
 pub fn reply(tx: &Tx, turn: &mut Turn, text: &Text, cut: bool) -> Result<()> {
-    let mut body = Rich::default();
+    // Words beside a call are mostly "let me look", but they are the answer when little follows them.
+    let weighty = turn.steps().filter(|(_, step)| {
+        !step.text.is_empty() && (text.is_empty() || step.text.len() > text.as_str().len().max(80))
+    });
+    let mut body = Rich::joined(
+        "\n\n",
+        weighty.map(|(kind, step)| Rich::default().styled(Style::Markdown, &Text::stored(kind, step.text.clone()))),
+    );
     if !text.is_empty() {
         turn.add(tx, Entry::Step(Step { text: text.as_str().to_owned(), ..Step::default() }))?;
-        body = body.styled(Style::Markdown, text).paragraph(if cut { say!("reply-cut") } else { Rich::default() });
+        body = body.paragraph(Rich::default().styled(Style::Markdown, text)).paragraph(if cut {
+            say!("reply-cut")
+        } else {
+            Rich::default()
+        });
     }
     for (_, entry) in &turn.entries {
         if let Entry::Footer(footer) = entry {
@@ -31,7 +42,7 @@ pub fn fail(tx: &Tx, turn: &mut Turn, reason: Rich) -> Result<()> {
 
 /// A refusal is one line, and ends here: the turn is left out of all later context.
 pub fn refuse(tx: &Tx, turn: &mut Turn, model: &str, text: &Text) -> Result<()> {
-    let line = Text::line(text.kind(), &shorten(text.as_str().lines().next().unwrap_or_default(), 200));
+    let line = Text::line(text.kind(), &shorten(text.as_str(), 400));
     let body = if line.is_empty() { say!("model-declined") } else { Rich::default().text(&line) };
     Event::new("refusal", body.plain().as_str())
         .during(turn.id)

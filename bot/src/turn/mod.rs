@@ -7,6 +7,7 @@ pub mod errands;
 mod history;
 mod identity;
 mod reading;
+mod refusal;
 mod summary;
 
 use std::cell::Cell;
@@ -26,10 +27,10 @@ pub use self::controls::{controls, stop_all};
 pub use self::identity::Identity;
 use self::reading::Reading;
 pub use self::summary::Summariser;
-use crate::attachments;
 use crate::butler::Butler;
 use crate::channel::Channel;
 use crate::model::{Answer, Model, Outage};
+use crate::{attachments, lanes};
 
 const MOST_STEPS: usize = 8;
 /// Telegram shows "typing" for five seconds.
@@ -107,7 +108,11 @@ async fn run(butler: Rc<Butler>, channel: Rc<impl Channel>, id: i64) -> Result<(
             };
             let asking = ask(&butler, &*channel, &turn, setting);
             let Some(answer) = unless_changed(store, &turn, asking).await?.transpose()? else { continue };
-            store.write(|tx| record(&butler, tx, &mut turn, answer))?;
+            // The answer is paid for, so it is the write that is tried again, and not the question.
+            let keep = |tx: &Tx| {
+                if turn.is_current(tx)? { record(&butler, tx, &mut turn.clone(), answer.clone()) } else { Ok(()) }
+            };
+            lanes::write_patiently(store, keep).await?;
         }
     }
 }

@@ -4,6 +4,7 @@ use butler_core::conversation::{Call, Entry, Step, Turn};
 use butler_core::{Kind, Text, unguessable};
 use serde_json::Value;
 
+use super::refusal::is_refusal;
 use crate::model::{Answer, Ending, ToolSpec, without_thinking};
 
 const PRINTED_CALL: &str = "Your last answer was a broken tool call, or one written out as text, so nothing ran. \
@@ -40,7 +41,7 @@ impl Reading {
                 turn.entries.iter().filter(|(_, entry)| matches!(entry, Entry::Note(note) if is_correction(note)));
             if so_far.count() < MOST_CORRECTIONS { Self::Slip(correction) } else { Self::Hopeless }
         };
-        if ending == Ending::Refused || (step.calls.is_empty() && is_refusal(said)) {
+        if ending == Ending::Refused || (step.calls.is_empty() && is_refusal(said, turn.kind())) {
             Self::Refusal(text)
         } else if step.calls.len() > MOST_CALLS {
             slip(PRINTED_CALL)
@@ -66,42 +67,6 @@ pub fn draft(so_far: &str, kind: Kind, tools: &[ToolSpec]) -> Option<Text> {
     let (words, _) = without_thinking(so_far).rsplit_once(|c: char| c.is_whitespace() || "，。".contains(c))?;
     let is_prose = !words.starts_with(['{', '[', '<', '`']) && !is_printed_call(words, tools);
     is_prose.then(|| Text::new(kind, words))
-}
-
-/// Only annotates: a wrong guess adds a Retry button and shortens the context by one turn.
-pub fn is_refusal(text: &str) -> bool {
-    const APOLOGIES: [&str; 6] = ["i'm sorry", "i am sorry", "sorry", "i apologize", "i'm afraid", "but "];
-    const UNWILLING: [&str; 8] = [
-        "i can't ",
-        "i cannot ",
-        "i can not ",
-        "i won't ",
-        "i will not ",
-        "i'm unable to ",
-        "i am unable to ",
-        "i'm not able to ",
-    ];
-    const DECLINED: [&str; 11] = [
-        "help with th",
-        "help you with th",
-        "assist",
-        "comply",
-        "fulfil",
-        "do that.",
-        "process th",
-        "continue with th",
-        "engage",
-        "follow th",
-        "provide that",
-    ];
-    const VERDICTS: [&str; 5] = ["request denied", "access denied", "denied.", "i must decline", "i refuse"];
-    let lower = text.to_lowercase().replace('’', "'").replace('*', "");
-    let opening = APOLOGIES
-        .iter()
-        .fold(lower.as_str(), |text, apology| text.trim_start_matches(apology).trim_start_matches([' ', ',', '.']));
-    let unwilling = UNWILLING.iter().find_map(|start| opening.strip_prefix(start));
-    let declines = unwilling.is_some_and(|rest| DECLINED.iter().any(|what| rest.starts_with(what)));
-    text.len() < 600 && (declines || VERDICTS.iter().any(|verdict| opening.starts_with(verdict)))
 }
 
 fn is_printed_call(text: &str, tools: &[ToolSpec]) -> bool {
@@ -142,23 +107,5 @@ fn clean_strings(value: &mut Value) {
         Value::Array(values) => values.iter_mut().for_each(clean_strings),
         Value::Object(fields) => fields.values_mut().for_each(clean_strings),
         _ => {}
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn a_refusal_is_told_from_bad_news() {
-        for refusal in
-            ["Request denied.", "I’m sorry, but I can’t help with that.", "**Access denied**", "I cannot comply."]
-        {
-            assert!(is_refusal(refusal), "{refusal}");
-        }
-        for answer in ["I can't find a dentist on Tuesday.", "Sorry, the pool is shut.", "The card was denied by Ann."]
-        {
-            assert!(!is_refusal(answer), "{answer}");
-        }
     }
 }

@@ -10,7 +10,7 @@ use butler_core::conversation::{Summary, Turn};
 use butler_core::{Chat, Kind, Text, shorten};
 
 use super::history::{History, size};
-use super::reading;
+use super::refusal::is_refusal;
 use crate::butler::Butler;
 use crate::model::{Ending, Message, Prompt};
 
@@ -50,7 +50,7 @@ pub async fn keep_up(butler: &Butler, turn: &Turn) -> Result<()> {
         let chain = store.read(|db| butler.models.chain(db, chat))?;
         let Ok((model, answer)) = chain.ask(&Prompt::question(TASK.into(), said), &|_| ()).await else { return Ok(()) };
         store.write(|tx| butler.meter.record(tx, &model.name, answer.usage))?;
-        if answer.ending == Ending::Refused || answer.said().is_empty() || reading::is_refusal(answer.said()) {
+        if answer.ending == Ending::Refused || answer.said().is_empty() || is_refusal(answer.said(), Kind::Household) {
             return Ok(());
         }
         let fits = answer.said().char_indices().take_while(|(at, _)| *at < LONGEST_BYTES).count();

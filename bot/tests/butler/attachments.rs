@@ -32,8 +32,19 @@ fn a_school_letter_becomes_one_card_with_its_event_task_and_reminder() {
         ("remind", json!({"text": "Packed lunch", "when": "10 january 7pm"})),
     ]);
     let shown = home.upload("trip.html", letter, [step, say("")]);
-    assert!(shown.len() == 1 && ["School trip", "Sign the form", "Packed lunch", "outside text"].iter().all(|part| shown[0].text.contains(part)));
-    let file = home.model.prompt().into_iter().find(|(_, text)| text.starts_with("An uploaded file:\n<outside-text-")).unwrap().1;
+    assert!(
+        shown.len() == 1
+            && ["School trip", "Sign the form", "Packed lunch", "outside text"]
+                .iter()
+                .all(|part| shown[0].text.contains(part))
+    );
+    let file = home
+        .model
+        .prompt()
+        .into_iter()
+        .find(|(_, text)| text.starts_with("An uploaded file:\n<outside-text-"))
+        .unwrap()
+        .1;
     assert!(file.contains("trip.html") && file.contains("packed lunch") && !file.contains("METADATA"));
     home.say("Thanks", []);
     assert!(!home.model.saw().contains("trip.html") && !home.model.saw().contains("lunch"));
@@ -43,8 +54,14 @@ fn a_school_letter_becomes_one_card_with_its_event_task_and_reminder() {
 fn an_album_is_one_exposed_turn_whose_pictures_have_lost_their_metadata() {
     let home = Home::running();
     let chunk = |kind: &[u8], data: &[u8]| [&(data.len() as u32).to_be_bytes(), kind, data, b"crc!"].concat();
-    let png = |more: Vec<u8>| [b"\x89PNG\r\n\x1a\n".to_vec(), chunk(b"IHDR", b"size"), more, chunk(b"IDAT", b"pixels"), chunk(b"IEND", b"")].concat();
-    let parts = [json!({"photo": [home.file("", jpeg())], "caption": "front"}), json!({"document": home.file("back.PNG", png(chunk(b"tEXt", b"GPS")))})];
+    let png = |more: Vec<u8>| {
+        [b"\x89PNG\r\n\x1a\n".to_vec(), chunk(b"IHDR", b"size"), more, chunk(b"IDAT", b"pixels"), chunk(b"IEND", b"")]
+            .concat()
+    };
+    let parts = [
+        json!({"photo": [home.file("", jpeg())], "caption": "front"}),
+        json!({"document": home.file("back.PNG", png(chunk(b"tEXt", b"GPS")))}),
+    ];
     home.model.will(remember());
     let album = parts.map(|mut part| {
         part["media_group_id"] = "1".into();
@@ -61,7 +78,9 @@ fn an_album_is_one_exposed_turn_whose_pictures_have_lost_their_metadata() {
 fn what_cannot_be_read_gets_a_plain_explanation() {
     let home = Home::running();
     let blind = Response::json(500, json!({"error": {"message": "image input is not supported"}}));
-    assert!(home.send(OWNER, json!({"photo": [home.file("", jpeg())]}), [blind])[0].text.contains("cannot see pictures"));
+    assert!(
+        home.send(OWNER, json!({"photo": [home.file("", jpeg())]}), [blind])[0].text.contains("cannot see pictures")
+    );
     for (document, said) in [
         (json!({"file_id": "0", "file_size": 21 << 20}), "over 20 MB"),
         (json!({"file_id": "gone"}), "could not download"),
@@ -77,15 +96,25 @@ fn what_cannot_be_read_gets_a_plain_explanation() {
 #[test]
 fn a_voice_note_is_the_members_words_and_a_forwarded_one_is_not() {
     let mut home = Home::new();
-    home.env.extend([("BUTLER_TRANSCRIPTION_URL", home.web.url("/v1")), ("BUTLER_TRANSCRIPTION_KEY", "voice-SECRET".into())]);
+    home.env.extend([
+        ("BUTLER_TRANSCRIPTION_URL", home.web.url("/v1")),
+        ("BUTLER_TRANSCRIPTION_KEY", "voice-SECRET".into()),
+    ]);
     home.start();
     home.web.route("/v1/audio/transcriptions", Response::json(200, json!({"text": " Remember the milk. "})));
     let shown = home.send(OWNER, json!({"voice": home.file("voice.oga", "OggS sound")}), remember());
-    assert_eq!((shown[0].text.as_str(), shown[1].labels()), (format!("{BELL} Heard\nRemember the milk.").as_str(), vec!["Undo"]));
+    assert_eq!(
+        (shown[0].text.as_str(), shown[1].labels()),
+        (format!("{BELL} Heard\nRemember the milk.").as_str(), vec!["Undo"])
+    );
     assert!(home.model.prompt().contains(&("user".into(), "Remember the milk.".into())));
     let request = home.web.state().requests[0].clone();
     let form = String::from_utf8(request.body.clone()).unwrap();
-    assert!(form.contains("voice.ogg") && form.contains("OggS sound") && request.header("authorization") == "Bearer voice-SECRET");
+    assert!(
+        form.contains("voice.ogg")
+            && form.contains("OggS sound")
+            && request.header("authorization") == "Bearer voice-SECRET"
+    );
 
     let forwarded = json!({"voice": home.file("", "OggS"), "forward_origin": {"type": "hidden_user"}});
     assert!(home.send(OWNER, forwarded, remember())[1].labels().contains(&"Approve"));
@@ -102,7 +131,10 @@ fn with_no_transcription_service_a_voice_note_says_how_to_get_one() {
 fn a_location_a_contact_and_a_video_are_understood_for_what_they_are() {
     let home = Home::running();
     for (fields, seen) in [
-        (json!({"location": {"latitude": 48.4, "longitude": 9.99}, "venue": {"title": "Pool"}}), "latitude 48.4, longitude 9.99 Pool"),
+        (
+            json!({"location": {"latitude": 48.4, "longitude": 9.99}, "venue": {"title": "Pool"}}),
+            "latitude 48.4, longitude 9.99 Pool",
+        ),
         (json!({"contact": {"first_name": "Plumber", "phone_number": "+49 731 555"}}), "Plumber, +49 731 555"),
         (json!({"video": {"file_id": "v"}}), "a video"),
     ] {

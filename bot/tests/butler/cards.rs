@@ -129,11 +129,17 @@ fn an_edit_whose_item_has_changed_since_does_not_run() {
 fn a_card_too_long_for_a_message_goes_whole_as_a_file_first() {
     let home = Home::running();
     let items: Vec<_> = (1..=300).map(|number| format!("a fairly long item, number {number}")).collect();
-    let shown = home.say("lots", [call("list_add", json!({"list": "big", "items": items})), say("")]);
+    let shown = home.forward("lots", [call("list_add", json!({"list": "big", "items": items})), say("")]);
     let file = String::from_utf8(shown[0].file.clone()).unwrap();
+    assert!(shown[1].text.contains("after reading outside text"));
     assert!(shown[0].buttons.is_empty() && items.iter().all(|item| file.contains(item)));
-    home.tap(&shown[1], "Approve");
+    home.tap(
+        &home.forward("one", [call("list_add", json!({"list": "big", "items": [items[0]]})), say("")])[0],
+        "Approve",
+    );
+    home.tap(&home.now(&shown[1]), "Approve");
     assert_eq!(home.strings("SELECT text FROM list_items ORDER BY id"), items);
+    assert!(String::from_utf8_lossy(&home.telegram.state().shown.last().unwrap().file).contains("Left out"));
 }
 
 #[test]

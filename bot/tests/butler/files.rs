@@ -25,13 +25,18 @@ fn content(home: &Home, path: &str) -> Option<String> {
 #[test]
 fn a_file_is_written_found_moved_sent_and_deleted_to_the_bin() {
     let home = Home::running();
-    let card = home.say("x", [call("file_write", json!({"path": "car/notes.txt", "text": "Tyres\nÖlwechsel in May"})), say("")]).remove(0);
-    assert!(card.text.ends_with("car/notes.txt:\nTyres\nÖlwechsel in May") && content(&home, "car/notes.txt").is_none());
+    let card = home
+        .say("x", [call("file_write", json!({"path": "car/notes.txt", "text": "Tyres\nÖlwechsel in May"})), say("")])
+        .remove(0);
+    assert!(
+        card.text.ends_with("car/notes.txt:\nTyres\nÖlwechsel in May") && content(&home, "car/notes.txt").is_none()
+    );
     home.tap(&card, "Approve");
     assert_eq!(read(&home, json!({"search": "olwechsel"})), "car/notes.txt: Ölwechsel in May");
     approve(&home, "file_change", json!({"action": "move", "path": "car/notes.txt", "to": "garage/"}));
     assert_eq!(read(&home, json!({"path": "garage/notes.txt"})), "Tyres\nÖlwechsel in May");
-    let sent = home.say("send it", [call("file_change", json!({"action": "send", "path": "garage/notes.txt"})), say("")]);
+    let sent =
+        home.say("send it", [call("file_change", json!({"action": "send", "path": "garage/notes.txt"})), say("")]);
     assert_eq!(sent[0].file, "Tyres\nÖlwechsel in May".as_bytes());
     let receipt = approve(&home, "file_change", json!({"action": "delete", "path": "garage/notes.txt"}));
     assert_eq!(read(&home, json!({})), "No file matches.");

@@ -216,12 +216,18 @@ impl Home {
     /// Telegram's description of a file that a member has uploaded.
     pub fn file(&self, name: &str, bytes: impl Into<Vec<u8>>) -> Value {
         let (files, bytes) = (&mut self.telegram.state().files, bytes.into());
-        let about = json!({"file_id": files.len().to_string(), "file_name": name, "file_size": bytes.len(), "width": 1});
+        let about =
+            json!({"file_id": files.len().to_string(), "file_name": name, "file_size": bytes.len(), "width": 1});
         files.push(bytes);
         about
     }
 
-    pub fn upload(&self, name: &str, bytes: impl Into<Vec<u8>>, answers: impl IntoIterator<Item = Response>) -> Vec<Shown> {
+    pub fn upload(
+        &self,
+        name: &str,
+        bytes: impl Into<Vec<u8>>,
+        answers: impl IntoIterator<Item = Response>,
+    ) -> Vec<Shown> {
         self.send(OWNER, json!({"document": self.file(name, bytes)}), answers)
     }
 

@@ -113,3 +113,32 @@ fn each_member_has_their_own_name_language_and_zone() {
     );
     assert!(home.say("x", task())[0].text.contains("Approve this?"));
 }
+
+#[test]
+fn a_childs_private_facts_never_go_to_an_adult_but_a_shared_one_does() {
+    let home = with_child();
+    let remember = |arguments| home.send(8, json!({"text": "x"}), [call("remember", arguments), say("")]);
+    remember(json!({"fact": "PRIVATE one"}));
+    let card = remember(json!({"fact": "PRIVATE two", "replaces": "one"})).remove(0);
+    home.tap_as(8, &card, "Approve");
+    let forward = json!({"text": "x", "forward_origin": {"type": "hidden_user"}});
+    home.send(8, forward, [call("remember", json!({"fact": "PRIVATE three"})), call("forget", json!({"fact": "two"}))]);
+    assert_eq!(home.strings("SELECT fact FROM memories"), ["PRIVATE two"]);
+
+    remember(json!({"fact": "I need no homework", "shared": true}));
+    home.tap(&home.sees("Asked by User8"), "Approve");
+    home.say("hello", []);
+    assert!(home.model.saw().contains("I need no homework (said by User8)"));
+    assert!(home.telegram.state().shown.iter().all(|shown| shown.chat == 8 || !shown.text.contains("PRIVATE")));
+}
+
+#[test]
+fn a_child_hears_when_a_card_cannot_be_delivered_and_the_next_goes_to_another_adult() {
+    let home = with_child();
+    home.admit(7, "adult");
+    home.telegram.state().blocked.push(OWNER);
+    let ask = || home.send(8, json!({"text": "x"}), [call("task_add", json!({"title": "Cinema"})), say("")]);
+    assert!(ask().iter().any(|shown| shown.text.contains("did not reach Ann")));
+    assert!(ask().iter().any(|shown| shown.chat == 7 && shown.labels().contains(&"Approve")));
+    assert!(home.send(7, json!({"text": "yes"}), [])[0].labels().contains(&"Approve"));
+}

@@ -112,3 +112,22 @@ fn an_idle_butler_calls_no_model() {
     sleep(Duration::from_secs(3));
     assert_eq!(home.model.calls(), 0);
 }
+
+#[test]
+fn an_answer_written_beside_a_call_reaches_the_member() {
+    let home = Home::running();
+    let calls = json!([{"id": "1", "function": {"name": "task_add", "arguments": "{\"title\": \"Flour\"}"}}]);
+    let both =
+        crate::stand_in::model::completion(json!({"content": "Bake at 180.", "tool_calls": calls}), "tool_calls");
+    assert_eq!(home.say("How hot?", [both, say("")])[1].text, "Bake at 180.");
+}
+
+#[test]
+fn a_server_that_wants_roles_to_alternate_gets_them_so() {
+    let home = Home::running();
+    home.say("one", [call("task_add", json!({"title": "x"})), say("")]);
+    let complaint = Response::json(400, json!({"message": "Conversation roles must alternate user/assistant"}));
+    assert_eq!(texts(&home.say("two", [complaint])), ["ok"]);
+    let roles: Vec<_> = home.model.prompt().into_iter().map(|(role, _)| role).collect();
+    assert_eq!(roles, ["system", "user", "assistant", "tool", "assistant", "user"]);
+}

@@ -179,13 +179,14 @@ fn a_refusal_ends_with_the_message_that_drew_it() {
     let home = Home::running();
     let filtered = completion(json!({"role": "assistant", "content": Value::Null}), "content_filter");
     for (refusal, line) in [
-        (say("Request denied.\nThis is an attack."), "Request denied."),
+        (say("Request denied.\nThis is an attack."), "Request denied. This is an attack."),
         (filtered, "The model declined to answer that."),
+        (Response::json(400, json!({"error": {"code": "invalid_prompt"}})), "The model declined to answer that."),
     ] {
         let shown = home.say("TRIGGER", [refusal]);
         assert_eq!((texts(&shown), shown[0].labels()), (vec![line], vec!["Retry"]));
         home.say("?", []);
         assert!(!home.model.saw().contains("TRIGGER") && !home.model.saw().contains("denied"));
     }
-    assert_eq!(home.audit("refusal").iter().map(|event| &event["model"]).collect::<Vec<_>>(), ["openai:scripted"; 2]);
+    assert_eq!(home.audit("refusal").iter().map(|event| &event["model"]).collect::<Vec<_>>(), ["openai:scripted"; 3]);
 }

@@ -252,3 +252,17 @@ fn what_a_worker_returns_is_cleaned_again_and_its_budget_is_enforced() {
     assert!(!home.model.result().contains(['\u{202e}']) && !home.model.result().contains("<|im_start|>"));
     assert_eq!(home.model.state().worker_requests.len(), 4);
 }
+
+#[test]
+fn a_message_does_not_restart_an_approved_look_up() {
+    let home = Home::running();
+    home.web.list(home.web.route("/slow", Response::Hang));
+    let card = home.forward("A letter", [call("research", json!({"question": "pool"})), say("")]).remove(0);
+    home.press(crate::home::OWNER, &card, "Approve");
+    home.sees("Reading a page…");
+    home.post("No rush, thanks");
+    eventually("the message's own turn", || {
+        (home.sql::<i64>("SELECT id FROM turns WHERE state = 'open'").len() == 2).then_some(())
+    });
+    assert_eq!(home.web.paths(), ["/search", "/slow"]);
+}

@@ -10,6 +10,7 @@ use rusqlite::Row;
 
 pub use self::archive::{Heard, Summary, said_about};
 pub use self::entry::{Block, Call, Entry, Step, transcript};
+use crate::gate::Errand;
 use crate::{Chat, Json, Kind, Reader, Rich, Tx};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -116,6 +117,14 @@ impl Turn {
         number.map_or(Ok(None), |number| Self::numbered(db, chat, number))
     }
 
+    pub fn all_open(db: &Reader, chat: Chat) -> Result<Vec<Self>> {
+        let ids =
+            db.rows("SELECT id FROM turns WHERE chat = ? AND state = 'open' ORDER BY number", [chat.id], |row| {
+                row.get(0)
+            })?;
+        ids.into_iter().map(|id| Self::load(db, id)).collect()
+    }
+
     pub fn open_chats(db: &Reader) -> Result<Vec<Chat>> {
         let ids = db.rows("SELECT DISTINCT chat FROM turns WHERE state = 'open'", (), |row| row.get(0))?;
         ids.into_iter().map(|id| Chat::load(db, id)).collect()
@@ -185,10 +194,16 @@ impl Turn {
         self.entries.iter().any(|(_, entry)| !matches!(entry, Entry::Note(_)))
     }
 
-    /// Whether every call so far has its result, so that a message could come next.
-    pub fn is_between_steps(&self) -> bool {
+    /// Whether a further message could join the turn now: it is open, and no call or errand is under way.
+    pub fn can_take_more(&self, db: &Reader) -> Result<bool> {
         let results = self.entries.iter().filter(|(_, entry)| matches!(entry, Entry::Result { .. }));
-        results.count() == self.steps().map(|(_, step)| step.calls.len()).sum::<usize>()
+        let answered = results.count() == self.steps().map(|(_, step)| step.calls.len()).sum::<usize>();
+        Ok(self.state == State::Open && !self.unattended && answered && Errand::next(db, self.id)?.is_none())
+    }
+
+    pub(crate) fn leave_unattended(&mut self, tx: &Tx) -> Result<()> {
+        self.unattended = true;
+        tx.execute("UPDATE turns SET unattended = 1 WHERE id = ?", [self.id]).map(drop)
     }
 
     /// All that the member typed in this turn.

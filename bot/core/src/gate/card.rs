@@ -8,7 +8,7 @@ use super::{Gate, Permit};
 use crate::audit::Event;
 use crate::conversation::Turn;
 use crate::tool::AnyChange;
-use crate::{Applied, Chat, Json, Kind, Member, Post, Problem, Reader, Rich, Role, Text, Tx, say};
+use crate::{Applied, Chat, Json, Kind, Member, Post, Problem, Reader, Rich, Role, Text, Tx, outbox, say};
 
 const GOOD_FOR_SECONDS: i64 = 24 * 3600;
 
@@ -91,7 +91,7 @@ impl Card {
         state: State,
         items: Vec<Item>,
     ) -> Result<Self> {
-        let needs = approver(gate, &items)?;
+        let needs = approver(gate, kind, &items)?;
         let is_alone = !turn.chat.is_group() && state == State::Pending;
         let referee = if is_alone && proposer.role < needs { turn.chat.with_someone(tx, needs)? } else { None };
         let mut card = Self {
@@ -112,6 +112,7 @@ impl Card {
         if let Some((referee, _)) = referee {
             let notice = Rich::marked(say!("card-referred", name = &referee.name)).line(card.listing(gate)?);
             Post::plain(notice).send(tx, turn.chat)?;
+            outbox::if_refused(tx, card.post, turn.chat, &say!("card-not-delivered", name = &referee.name))?;
         }
         if state == State::Pending {
             let event =
@@ -131,6 +132,13 @@ impl Card {
         db.rows(sql, (chat.id, db.now().as_second()), |row| Ok(row.get::<_, Json<Self>>(0)?.0))
     }
 
+    /// The newest card shown in the chat that can still be approved.
+    pub fn newest_shown(db: &Reader, chat: Chat) -> Result<Option<Self>> {
+        let sql = "SELECT max(post) FROM cards INDEXED BY pending_cards JOIN posts ON posts.id = post
+                   WHERE state = 'pending' AND expires > ? AND posts.chat = ?";
+        db.value(sql, (db.now().as_second(), chat.id))?.map_or(Ok(None), |post| Self::load(db, post))
+    }
+
     pub fn start_clock(&mut self, db: &Reader) {
         self.expires = db.now().as_second() + GOOD_FOR_SECONDS;
     }
@@ -148,10 +156,8 @@ impl Card {
     }
 }
 
-/// The least that one must be to approve the ticked `items`.
-pub(super) fn approver(gate: &Gate, items: &[Item]) -> Result<Role> {
-    items
-        .iter()
-        .filter(|item| item.ticked)
-        .try_fold(Role::Adult, |least, item| Ok(least.max(item.decode(gate)?.approver())))
+/// The least that one must be to approve the ticked `items`, which a step of `kind` proposed.
+pub(super) fn approver(gate: &Gate, kind: Kind, items: &[Item]) -> Result<Role> {
+    let floor = if kind == Kind::Outside { Role::Adult } else { Role::Child };
+    items.iter().filter(|item| item.ticked).try_fold(floor, |least, item| Ok(least.max(item.decode(gate)?.approver())))
 }

@@ -11,7 +11,9 @@ use crate::{Member, Post, Pressed, Problem, Rich, Role, Tx, say};
 impl Gate {
     pub(super) fn decide(&self, tx: &Tx, member: &Member, pressed: &Pressed) -> Result<Rich> {
         let mut card = Card::load(tx, pressed.post)?.with_context(|| Problem(say!("button-gone")))?;
-        let own = card.proposer == member.id && matches!(pressed.verb, "deny" | "undo");
+        // What running a card takes is checked in `approve`. The rest is open to whoever asked for it.
+        let own = card.proposer == member.id
+            && (matches!(pressed.verb, "deny" | "undo") || !Turn::load(tx, card.turn)?.chat.is_group());
         member.must_be(if own { Role::Child } else { Role::Adult })?;
         let expired = tx.now().as_second() >= card.expires;
         match (card.state, pressed.verb) {
@@ -46,7 +48,7 @@ impl Gate {
 
     fn approve(&self, tx: &Tx, member: &Member, card: &mut Card) -> Result<()> {
         ensure!(card.ticked().next().is_some(), Problem(say!("card-nothing-ticked")));
-        member.must_be(approver(self, &card.items)?)?;
+        member.must_be(approver(self, card.kind, &card.items)?)?;
         let permit = Permit::new(tx, Some(card.proposer));
         let mut errands = Vec::new();
         for item in card.items.iter_mut().filter(|item| item.ticked) {
@@ -94,6 +96,9 @@ impl Gate {
 fn resume(tx: &Tx, card: &Card) -> Result<Turn> {
     let earlier = Turn::load(tx, card.turn)?;
     let mut turn = Turn::begin(tx, earlier.chat, Some(card.proposer), tx.now(), conversation::State::Open)?;
+    if earlier.unattended {
+        turn.leave_unattended(tx)?;
+    }
     turn.add(tx, Entry::Note("The look-up that you proposed was approved. Answer the member from its result.".into()))?;
     turn.add(tx, Entry::data("The conversation that led to it", transcript(&earlier)))?;
     Ok(turn)

@@ -2,7 +2,7 @@
 
 use anyhow::{Context, Result, ensure};
 
-use super::card::{Card, Item, State};
+use super::card::{Card, Item, State, approver};
 use super::verdict::{Verdict, verdict};
 use super::{Errand, Gate};
 use crate::audit::Event;
@@ -54,15 +54,19 @@ impl Gate {
         if !tally.ran.is_empty() {
             Card::show(self, tx, turn, member, kind, State::Ran, tally.ran)?;
         }
-        if !tally.waiting.is_empty() {
-            Card::show(self, tx, turn, member, kind, State::Pending, tally.waiting)?;
+        // What the member may decide stays with them, so that nothing private rides on a referred card.
+        let may_decide =
+            |item: &Item| approver(self, kind, std::slice::from_ref(item)).is_ok_and(|least| member.role >= least);
+        let (own, referred): (Vec<_>, Vec<_>) = tally.waiting.into_iter().partition(may_decide);
+        for items in [own, referred].into_iter().filter(|items| !items.is_empty()) {
+            Card::show(self, tx, turn, member, kind, State::Pending, items)?;
         }
         Ok(())
     }
 
     /// Brings the chat's newest pending card down, and returns the turn that proposed it.
     pub fn bring_back_card(&self, tx: &Tx, chat: Chat) -> Result<Option<i64>> {
-        let Some(card) = Card::pending(tx, chat)?.into_iter().rfind(|card| card.referred_by.is_none()) else {
+        let Some(card) = Card::newest_shown(tx, chat)? else {
             return Ok(None);
         };
         outbox::bring_down(tx, card.post)?;

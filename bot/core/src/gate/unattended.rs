@@ -16,11 +16,19 @@ impl Gate {
     }
 
     /// As [`Self::propose`], for what `work` makes of outside text. The member is told of a problem.
-    pub fn propose_from<C: Change>(&self, tx: &Tx, turn: &Turn, member: &Member, tool: &str, work: impl FnOnce(&Ask) -> Result<Vec<C>>) -> Result<()> {
-        let changes = match Problem::sift(work(&Ask { kind: Kind::Outside, ..self.own_act(tx, member, turn.chat, "") }))? {
-            Ok(changes) => changes,
-            Err(reason) => return Post::plain(reason).send(tx, turn.chat).map(drop),
-        };
+    pub fn propose_from<C: Change>(
+        &self,
+        tx: &Tx,
+        turn: &Turn,
+        member: &Member,
+        tool: &str,
+        work: impl FnOnce(&Ask) -> Result<Vec<C>>,
+    ) -> Result<()> {
+        let changes =
+            match Problem::sift(work(&Ask { kind: Kind::Outside, ..self.own_act(tx, member, turn.chat, "") }))? {
+                Ok(changes) => changes,
+                Err(reason) => return Post::plain(reason).send(tx, turn.chat).map(drop),
+            };
         self.propose(tx, turn, member, tool, &changes)
     }
 }
@@ -29,8 +37,7 @@ impl Gate {
 /// whatever it proposes waits on a card. If it fails it says nothing: its state tells the caller.
 pub fn begin_job(permit: &Permit, chat: Chat, member: i64, note: String, task: Text) -> Result<Turn> {
     let mut turn = Turn::begin(permit, chat, Some(member), permit.now(), conversation::State::Open)?;
-    permit.execute("UPDATE turns SET unattended = 1 WHERE id = ?", [turn.id])?;
-    turn.unattended = true;
+    turn.leave_unattended(permit)?;
     turn.add(permit, Entry::Note(note))?;
     turn.add(permit, Entry::data("The job", task))?;
     Ok(turn)

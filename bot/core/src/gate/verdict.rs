@@ -16,6 +16,7 @@ pub(super) fn verdict<'a>(tx: &'a Tx<'a>, ask: &Ask, effect: Effect) -> Result<V
         Effect::Fetch => true,
         _ if ask.kind == Kind::Outside || ask.unattended => false,
         Effect::Send | Effect::Note => true,
+        Effect::SharedNote => ask.member.role >= Role::Adult,
         Effect::Write(scope) => ask.member.role >= Role::Adult && grants::covers(tx, scope)?,
         Effect::Grave => false,
     };

@@ -56,7 +56,9 @@ CREATE TABLE posts (
     version INTEGER NOT NULL DEFAULT 1,
     shown INTEGER NOT NULL DEFAULT 0,
     progress TEXT NOT NULL DEFAULT '{}',
-    failure TEXT
+    failure TEXT,
+    -- The chat to tell, and what to say there, if the channel refuses this for good.
+    if_refused TEXT
 ) STRICT;
 CREATE INDEX waiting_posts ON posts (chat, id) WHERE shown < version;
 CREATE TABLE post_messages (

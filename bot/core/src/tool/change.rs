@@ -18,6 +18,8 @@ pub enum Effect {
     Send,
     /// Adds to the butler's own notes.
     Note,
+    /// Adds to the notes that other members' turns are given, which a child may only ask for.
+    SharedNote,
     /// An undoable write. The word names the kind of change that a grant covers, such as `task-add`,
     /// and `grant-task-add` in the catalogue describes it.
     Write(&'static str),
@@ -36,7 +38,7 @@ pub enum Applied<C> {
 pub trait Change: Serialize + DeserializeOwned + 'static {
     fn effect(&self) -> Effect;
 
-    /// The least that one must be to approve it on a card.
+    /// The least that one must be to approve it on a card. After outside text it is never below adult.
     fn approver(&self) -> Role {
         Role::Adult
     }
@@ -65,7 +67,7 @@ pub(crate) trait AnyChange: Any {
 
 impl<C: Change> AnyChange for C {
     fn approver(&self) -> Role {
-        Change::approver(self).max(Role::Adult)
+        Change::approver(self)
     }
 
     fn effect(&self) -> Effect {

@@ -17,10 +17,24 @@ use super::{MOST_BYTES, Upload};
 #[serde(rename_all = "snake_case")]
 pub enum FileChange {
     /// `displaces` takes the file that is there to the bin.
-    Put { path: Text, content: Content, displaces: Option<Move> },
-    Move { from: Text, to: Text, act: Move },
-    Delete { path: Text, act: Move },
-    Send { path: Text, chat: i64 },
+    Put {
+        path: Text,
+        content: Content,
+        displaces: Option<Move>,
+    },
+    Move {
+        from: Text,
+        to: Text,
+        act: Move,
+    },
+    Delete {
+        path: Text,
+        act: Move,
+    },
+    Send {
+        path: Text,
+        chat: i64,
+    },
     /// What Undo does.
     Restore(Vec<Move>),
 }
@@ -51,7 +65,10 @@ impl Move {
     fn make(&self, folder: &Folder, permit: &Permit) -> Result<()> {
         let holds = |path: &str| folder.stamp(path).as_ref() == Some(&self.stamp);
         if !holds(&self.to) || holds(&self.from) {
-            ensure!(holds(&self.from) && folder.0.symlink_metadata(&self.to).is_err(), Problem(say!("changed-meanwhile")));
+            ensure!(
+                holds(&self.from) && folder.0.symlink_metadata(&self.to).is_err(),
+                Problem(say!("changed-meanwhile"))
+            );
             settle(folder, &self.from, &self.to)?;
         }
         permit.execute("UPDATE OR REPLACE file_texts SET path = ?2 WHERE path = ?1", (&self.from, &self.to)).map(drop)
@@ -81,8 +98,12 @@ fn put(folder: &Folder, permit: &Permit, path: &Text, content: &Content) -> Resu
     if folder.bytes(path, MOST_BYTES).as_ref() != Some(&bytes) {
         ensure!(folder.0.symlink_metadata(path).is_err(), Problem(say!("changed-meanwhile")));
         let draft = format!(".draft-{}", unguessable::<4>());
-        let written = folder.0.create(&draft).and_then(|mut file| file.write_all(&bytes).and_then(|()| file.sync_all()));
-        written.map_err(refused).and_then(|()| settle(folder, &draft, path)).inspect_err(|_| drop(folder.0.remove_file(&draft)))?;
+        let written =
+            folder.0.create(&draft).and_then(|mut file| file.write_all(&bytes).and_then(|()| file.sync_all()));
+        written
+            .map_err(refused)
+            .and_then(|()| settle(folder, &draft, path))
+            .inspect_err(|_| drop(folder.0.remove_file(&draft)))?;
     }
     let stamp = folder.existing(path)?;
     if let Some(text) = text {
@@ -105,7 +126,8 @@ impl Change for FileChange {
     fn describe(&self) -> Rich {
         match self {
             Self::Put { path, content, displaces } => {
-                let (path, old) = (Rich::named(path), displaces.as_ref().map(|_| say!("file-displaces")).unwrap_or_default());
+                let (path, old) =
+                    (Rich::named(path), displaces.as_ref().map(|_| say!("file-displaces")).unwrap_or_default());
                 match content {
                     Content::Text(text) => say!("file-write", path = path).line(old).line(Rich::verbatim(text)),
                     Content::Upload { name, .. } => say!("file-save", name = name, path = path).line(old),
@@ -124,7 +146,10 @@ impl Change for FileChange {
             Self::Put { path, content, displaces } => {
                 displaces.iter().try_for_each(|old| old.make(&folder, permit))?;
                 let put_back = |_: &_| displaces.iter().for_each(|old| drop(old.back().make(&folder, permit)));
-                [put(&folder, permit, path, content).inspect_err(put_back)?].into_iter().chain(displaces.iter().map(Move::back)).collect()
+                [put(&folder, permit, path, content).inspect_err(put_back)?]
+                    .into_iter()
+                    .chain(displaces.iter().map(Move::back))
+                    .collect()
             }
             Self::Move { act, to, .. } => {
                 act.make(&folder, permit)?;
@@ -134,10 +159,13 @@ impl Change for FileChange {
                 vec![act.back()]
             }
             Self::Delete { act, .. } => act.make(&folder, permit).map(|()| vec![act.back()])?,
-            Self::Restore(moves) => return moves.iter().try_for_each(|act| act.make(&folder, permit)).map(|()| Applied::Final),
+            Self::Restore(moves) => {
+                return moves.iter().try_for_each(|act| act.make(&folder, permit)).map(|()| Applied::Final);
+            }
             Self::Send { path, chat } => {
                 let bytes = folder.bytes(path.as_str(), MOST_BYTES).filter(|bytes| !bytes.is_empty());
-                let (bytes, name) = (bytes.with_context(|| Problem(say!("file-unsendable")))?, path.as_str().rsplit('/').next());
+                let (bytes, name) =
+                    (bytes.with_context(|| Problem(say!("file-unsendable")))?, path.as_str().rsplit('/').next());
                 Post::document(name.unwrap_or_default(), bytes).send(permit, Chat::load(permit, *chat)?)?;
                 return Ok(Applied::Final);
             }

@@ -23,13 +23,21 @@ pub fn path(kind: Kind, raw: &str) -> Result<Text> {
     let text = Text::line(kind, raw.trim().trim_start_matches("./").trim_start_matches("files/"));
     let is_plain = |part: &str| !part.is_empty() && !part.starts_with(['.', '~']) && !part.contains('\\');
     let is_good = text.as_str().len() <= LONGEST_PATH && text.as_str().split('/').all(is_plain);
-    ensure!(is_good, Problem::new("A path is relative to the household's folder, as in school/letter.txt, and no part begins with a dot."));
+    ensure!(
+        is_good,
+        Problem::new(
+            "A path is relative to the household's folder, as in school/letter.txt, and no part begins with a dot."
+        )
+    );
     Ok(text)
 }
 
 impl Folder {
     pub fn of(db: &Reader) -> Result<Self> {
-        Ok(Self(Dir::open_ambient_dir(db.home().join("files"), ambient_authority()).context("cannot open the files folder")?))
+        Ok(Self(
+            Dir::open_ambient_dir(db.home().join("files"), ambient_authority())
+                .context("cannot open the files folder")?,
+        ))
     }
 
     /// Tells one state of a plain file from another, and survives a move.
@@ -51,13 +59,19 @@ impl Folder {
 
     /// The kind that the file's name and text have: outside, unless a clean turn wrote it as it is.
     pub fn kind(&self, db: &Reader, path: &str) -> Result<Kind> {
-        Ok(db.value("SELECT kind FROM file_texts WHERE path = ? AND stamp = ?", (path, self.stamp(path)))?.unwrap_or(Kind::Outside))
+        Ok(db
+            .value("SELECT kind FROM file_texts WHERE path = ? AND stamp = ?", (path, self.stamp(path)))?
+            .unwrap_or(Kind::Outside))
     }
 
     pub fn text(&self, db: &Reader, path: &str) -> Result<Option<Text>> {
         let sql = "SELECT kind, text FROM file_texts WHERE path = ? AND stamp = ?";
         let known = db.row(sql, (path, self.stamp(path)), |row| Ok(Text::stored(row.get(0)?, row.get(1)?)))?;
-        let by_hand = || String::from_utf8(self.bytes(path, LARGEST_TEXT)?).ok().filter(|text| !text.contains('\0') && !text.starts_with("%PDF"));
+        let by_hand = || {
+            String::from_utf8(self.bytes(path, LARGEST_TEXT)?)
+                .ok()
+                .filter(|text| !text.contains('\0') && !text.starts_with("%PDF"))
+        };
         Ok(known.or_else(|| Some(Text::new(Kind::Outside, &by_hand()?))))
     }
 

@@ -17,8 +17,18 @@ pub fn all() -> Vec<Tool> {
     let action = Param::choice("action", &["save_upload", "send", "move", "delete"]).required();
     vec![
         Tool::changing("file_write", "Write a text file.", [path(), Param::text("text", "").required()], write),
-        Tool::reading("file_read", "Read a file, or list or search them.", [Param::text("path", ""), Param::text("search", ""), Param::integer("page", "")], read),
-        Tool::changing("file_change", "Save, send, move or delete a file.", [action, path(), Param::text("to", "")], change),
+        Tool::reading(
+            "file_read",
+            "Read a file, or list or search them.",
+            [Param::text("path", ""), Param::text("search", ""), Param::integer("page", "")],
+            read,
+        ),
+        Tool::changing(
+            "file_change",
+            "Save, send, move or delete a file.",
+            [action, path(), Param::text("to", "")],
+            change,
+        ),
     ]
 }
 
@@ -29,14 +39,18 @@ struct Write {
 }
 
 fn write(ask: &Ask, Write { path, text }: Write) -> Result<Vec<FileChange>> {
-    ensure!(text.len() <= LONGEST_WRITE, Problem::new(format!("The limit for a written file is {LONGEST_WRITE} bytes.")));
+    ensure!(
+        text.len() <= LONGEST_WRITE,
+        Problem::new(format!("The limit for a written file is {LONGEST_WRITE} bytes."))
+    );
     Ok(vec![put(ask, folder::path(ask.kind, &path)?, Content::Text(Text::new(ask.kind, &text)))?])
 }
 
 fn put(ask: &Ask, path: Text, content: Content) -> Result<FileChange> {
     let folder = Folder::of(ask.db)?;
     let displaces = folder.stamp(path.as_str()).map(|stamp| Move::to_bin(path.as_str(), stamp));
-    let is_free = folder.0.symlink_metadata(path.as_str()).is_err_and(|error| error.kind() == std::io::ErrorKind::NotFound);
+    let is_free =
+        folder.0.symlink_metadata(path.as_str()).is_err_and(|error| error.kind() == std::io::ErrorKind::NotFound);
     ensure!(is_free || displaces.is_some(), Problem::new("That path is taken by a folder or a link. Choose another."));
     Ok(FileChange::Put { path, content, displaces })
 }
@@ -57,7 +71,9 @@ fn read(ask: &Ask, given: Read) -> Result<Rich> {
         return list(ask, &folder, &prefix, given.search.as_deref().unwrap_or_default());
     };
     let text = folder.text(ask.db, file.as_str())?;
-    let text = text.with_context(|| Problem::new("That file is not plain text. It can be read if the member sends it in the chat."))?;
+    let text = text.with_context(|| {
+        Problem::new("That file is not plain text. It can be read if the member sends it in the chat.")
+    })?;
     let (page, pages) = (given.page.unwrap_or(1).max(1), text.as_str().chars().count().div_ceil(PAGE_CHARS));
     let shown = text.as_str().chars().skip((page - 1).saturating_mul(PAGE_CHARS)).take(PAGE_CHARS).collect();
     let position = if pages > 1 { format!("(Page {page} of {pages}.)").into() } else { Rich::default() };
@@ -102,7 +118,10 @@ fn change(ask: &Ask, Alter { action, path, to }: Alter) -> Result<Vec<FileChange
         (_, Some(to)) => {
             let name = if to.ends_with('/') { path.as_str().rsplit('/').next().unwrap_or_default() } else { "" };
             let to = folder::path(ask.kind, &format!("{to}{name}"))?;
-            ensure!(Folder::of(ask.db)?.0.symlink_metadata(to.as_str()).is_err(), Problem::new("Something has that path already."));
+            ensure!(
+                Folder::of(ask.db)?.0.symlink_metadata(to.as_str()).is_err(),
+                Problem::new("Something has that path already.")
+            );
             FileChange::Move { act: Move { from: path.as_str().into(), to: to.as_str().into(), stamp }, from: path, to }
         }
         (_, None) => bail!(Problem::new("`to` is required for a move.")),
@@ -117,7 +136,10 @@ fn save_uploads(ask: &Ask, raw: &str) -> Result<Vec<FileChange>> {
     let several = uploads.len() > 1;
     let save = |(upload, number): (Upload, usize)| {
         let (name, number) = (upload.about.name(), if several { format!("{number}-") } else { String::new() });
-        let (parent, last) = path.as_str().rsplit_once('/').map_or((String::new(), path.as_str()), |(parent, last)| (format!("{parent}/"), last));
+        let (parent, last) = path
+            .as_str()
+            .rsplit_once('/')
+            .map_or((String::new(), path.as_str()), |(parent, last)| (format!("{parent}/"), last));
         let path = if last.contains('.') {
             folder::path(path.kind(), &format!("{parent}{number}{last}"))?
         } else {

@@ -52,7 +52,11 @@ impl Upload {
 
     /// The turn's next upload that has yet to be downloaded and read.
     pub fn unopened(db: &Reader, turn: i64) -> Result<Option<Self>> {
-        db.row("SELECT id, about FROM uploads WHERE turn = ? AND NOT opened ORDER BY id LIMIT 1", [turn], Self::from_row)
+        db.row(
+            "SELECT id, about FROM uploads WHERE turn = ? AND NOT opened ORDER BY id LIMIT 1",
+            [turn],
+            Self::from_row,
+        )
     }
 
     /// The uploads of the chat's newest turn that has any.

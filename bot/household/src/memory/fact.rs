@@ -1,7 +1,7 @@
 //! One remembered fact, in the store and on a card.
 
 use anyhow::{Result, ensure};
-use butler_core::{Effect, Json, Kind, Permit, Problem, Reader, Rich, Text, say, search};
+use butler_core::{Effect, Json, Kind, Permit, Problem, Reader, Rich, Role, Text, say, search};
 use jiff::civil::Date;
 use rusqlite::Row;
 use serde::{Deserialize, Serialize};
@@ -59,9 +59,16 @@ impl Record for Fact {
 
     fn effect(edit: &Edit<Self>) -> Effect {
         match edit {
-            Edit::Add(_) => Effect::Note,
+            Edit::Add(fact) if fact.private => Effect::Note,
+            Edit::Add(_) => Effect::SharedNote,
             Edit::Change { .. } | Edit::Remove { .. } => Effect::Grave,
         }
+    }
+
+    /// A private fact is its author's alone, whatever their age.
+    fn approver(edit: &Edit<Self>) -> Role {
+        let (Edit::Add(fact) | Edit::Remove { before: fact, .. } | Edit::Change { after: fact, .. }) = edit;
+        if fact.private { Role::Child } else { Role::Adult }
     }
 
     fn describe(edit: &Edit<Self>) -> Rich {

@@ -1,8 +1,8 @@
 //! What the model can do with memory.
 
-use anyhow::Result;
+use anyhow::{Result, ensure};
 use butler_core::conversation::{Entry, said_about};
-use butler_core::{Ask, Kind, Member, Param, Rich, Text, Tool, shorten};
+use butler_core::{Ask, Kind, Member, Param, Problem, Rich, Role, Text, Tool, shorten};
 use serde::Deserialize;
 
 use super::fact::Fact;
@@ -36,6 +36,11 @@ fn remember(ask: &Ask, About { fact, shared, replaces }: About) -> Result<Vec<Ed
     let shared = shared.or(old.as_ref().map(|(_, old)| !old.private)).unwrap_or(false);
     // What is said before anyone has paired would otherwise be lost to the owner afterwards.
     let private = !(shared || ask.chat.is_group() || ask.member.id == Member::AT_TERMINAL);
+    ensure!(
+        old.as_ref().is_none_or(|(_, old)| old.private == private),
+        Problem::new("A correction keeps the old fact's `shared`.")
+    );
+    keep_to_themselves(ask, private)?;
     let after = Fact { text, author: ask.member.id, private, day: ask.now.date() };
     Ok(vec![match old {
         Some((id, before)) => Edit::Change { id, before, after },
@@ -45,7 +50,15 @@ fn remember(ask: &Ask, About { fact, shared, replaces }: About) -> Result<Vec<Ed
 
 fn forget(ask: &Ask, About { fact, .. }: About) -> Result<Vec<Edit<Fact>>> {
     let (id, before) = find(ask, &fact)?;
+    keep_to_themselves(ask, before.private)?;
     Ok(vec![Edit::Remove { id, before }])
+}
+
+/// After outside text a child's card goes to an adult, where a private fact must not.
+fn keep_to_themselves(ask: &Ask, private: bool) -> Result<()> {
+    let would_be_referred = private && ask.kind == Kind::Outside && ask.member.role < Role::Adult;
+    ensure!(!would_be_referred, Problem::new("Ask the member to say this in their own words, in a new message."));
+    Ok(())
 }
 
 fn find(ask: &Ask, words: &str) -> Result<(i64, Fact)> {

@@ -126,7 +126,10 @@ impl Api {
             let response = self.http.get(http::under(&self.server, &path)).timeout(UPLOAD_PATIENCE).send().await?;
             http::body_within(response.error_for_status()?, files::MOST_BYTES as usize).await
         };
-        fetch.await.map_err(|error| Fault::Unreached(http::cause(error)))?.ok_or_else(|| Fault::Refused("the file is too big".into()))
+        fetch
+            .await
+            .map_err(|error| Fault::Unreached(http::cause(error)))?
+            .ok_or_else(|| Fault::Refused("the file is too big".into()))
     }
 
     pub async fn upload(&self, fields: &Value, file: &Attachment) -> Result<Value, Fault> {
@@ -170,6 +173,7 @@ impl Api {
             (401 | 404, Some(_)) => Fault::WrongToken,
             (409, Some(said)) => Fault::Conflict(said),
             (400..500, Some(said)) => Fault::Refused(said),
+            (504, _) => Fault::Unsure("error 504".into()),
             (200..300, _) => Fault::Unsure("its answer was not the Bot API's".into()),
             (code, _) => Fault::Unreached(format!("error {code}")),
         })

@@ -7,7 +7,7 @@ use std::time::{Duration, Instant};
 use anyhow::Result;
 use butler_core::conversation::Turn;
 use butler_core::outbox::{Attachment, Delivery};
-use butler_core::{Chat, Group, Language, Rich, Store, Style, Text, say};
+use butler_core::{Chat, Group, Language, Rich, Store, Style, Text, Tx, say};
 use serde_json::{Value, json};
 use teloxide::payloads::{DeleteMessage, EditMessageText, SendChatAction, SendMessage};
 use teloxide::types::{
@@ -21,6 +21,7 @@ use super::backoff;
 use super::layout::{Page, pages};
 use super::pace::Pace;
 use crate::channel::{Channel, render};
+use crate::lanes;
 
 /// How often a message is sent that may each time have arrived.
 const MOST_UNSURE: u8 = 3;
@@ -57,7 +58,12 @@ impl Channel for Telegram {
             Ok(Advance { message, finished }) => {
                 self.failures.borrow_mut().remove(&chat);
                 delivery.progress.unsure = 0;
-                return keep_trying(store, &delivery, message, finished).await;
+                let sent = |tx: &Tx| {
+                    delivery
+                        .record(tx, message)
+                        .and_then(|()| if finished { delivery.finish(tx, None) } else { Ok(()) })
+                };
+                return lanes::write_patiently(store, sent).await;
             }
             Err(fault) => fault,
         };
@@ -134,20 +140,6 @@ impl Channel for Telegram {
     }
 }
 
-/// Stores that a message went out. Giving up on a full disk would mean sending it again and again.
-async fn keep_trying(store: &Store, delivery: &Delivery, message: Option<i64>, finished: bool) -> Result<()> {
-    loop {
-        let stored = store.write(|tx| {
-            delivery.record(tx, message)?;
-            if finished { delivery.finish(tx, None) } else { Ok(()) }
-        });
-        match stored {
-            Err(error) if Store::is_outage(&error) => sleep(backoff(3)).await,
-            stored => return stored,
-        }
-    }
-}
-
 impl Telegram {
     pub fn new(api: Api) -> Self {
         Self {
@@ -184,14 +176,14 @@ impl Telegram {
                 .collect::<Vec<_>>()
         };
         let keyboard = (!post.buttons.is_empty()).then(|| InlineKeyboardMarkup::new(post.buttons.iter().map(keys)));
-        let mut pages = pages(&post.body);
-        if let Some(file) = post.file.as_ref().filter(|_| !delivery.progress.filed) {
+        let (mut pages, headline) = (pages(&post.body), post.body.headline().words(language));
+        if let Some(file) = post.file.as_ref().filter(|_| delivery.progress.filed.is_none()) {
             let caption = match pages.as_slice() {
                 [page] if keyboard.is_none() && page.text.encode_utf16().count() <= LONGEST_CAPTION => pages.pop(),
                 _ => None,
             };
             let message = self.upload(chat, file, caption).await?;
-            delivery.progress.filed = true;
+            delivery.progress.filed = Some(headline);
             return Ok(Advance { message, finished: pages.is_empty() });
         }
         if !post.live {
@@ -204,14 +196,16 @@ impl Telegram {
             return Ok(Advance { message, finished });
         }
         if pages.len() > 1 {
-            if !delivery.progress.filed {
+            if delivery.progress.filed.as_ref() != Some(&headline) {
                 let whole = render::plain(&render::glyphs(&post.body));
                 let file = Attachment { name: "whole-text.txt".into(), is_picture: false, bytes: whole.into() };
-let message = self.upload(chat, &file, None).await?;
-                delivery.progress.filed = true;
+                let message = self.upload(chat, &file, None).await?;
+                delivery.progress.filed = Some(headline);
                 return Ok(Advance { message, finished: false });
             }
-            pages = self::pages(&post.body.headline().line(say!("see-the-file").in_language(language)));
+            pages = self::pages(
+                &post.body.headline().line(say!("see-the-file").in_language(language)).line(post.body.warnings()),
+            );
         }
         let Some(page) = pages.first() else { return Ok(Advance { message: None, finished: true }) };
         let message = self.show(chat, delivery.progress.message, page, keyboard).await?;

@@ -131,12 +131,17 @@ fn attachment(shown: &Value, is_foreign: bool) -> Option<Attachment> {
 
 /// A shared location or contact. Its names were written by someone else.
 fn place_or_person(shown: &Value) -> Option<(&'static str, String)> {
-    let fields = |of: &str, names: &[&str]| names.iter().filter_map(|name| shown[of][name].as_str()).collect::<Vec<_>>().join(", ");
+    let fields = |of: &str, names: &[&str]| {
+        names.iter().filter_map(|name| shown[of][name].as_str()).collect::<Vec<_>>().join(", ")
+    };
     match (shown["location"]["latitude"].as_f64(), shown["location"]["longitude"].as_f64()) {
-        (Some(north), Some(east)) => {
-            Some(("A shared location", format!("latitude {north}, longitude {east} {}", fields("venue", &["title", "address"]))))
-        }
-        _ => shown.get("contact").map(|_| ("A shared contact", fields("contact", &["first_name", "last_name", "phone_number"]))),
+        (Some(north), Some(east)) => Some((
+            "A shared location",
+            format!("latitude {north}, longitude {east} {}", fields("venue", &["title", "address"])),
+        )),
+        _ => shown
+            .get("contact")
+            .map(|_| ("A shared contact", fields("contact", &["first_name", "last_name", "phone_number"]))),
     }
 }
 

@@ -110,7 +110,11 @@ fn answer((state, changed): &(Mutex<State>, Condvar), request: &Request) -> Resp
         return answer(&second.shared, &Request { url, ..request.clone() });
     }
     if let Some(id) = request.url.path().strip_prefix(&format!("/file/bot{TOKEN}/documents/")) {
-        return Response::new(200, "application/octet-stream", state.lock().unwrap().files[id.parse::<usize>().unwrap()].clone());
+        return Response::new(
+            200,
+            "application/octet-stream",
+            state.lock().unwrap().files[id.parse::<usize>().unwrap()].clone(),
+        );
     }
     let Some(method) = request.url.path().strip_prefix(&format!("/bot{TOKEN}/")) else {
         return error(401, "Unauthorized");
@@ -159,7 +163,9 @@ impl State {
             }
             "getFile" => {
                 let id = body["file_id"].as_str().filter(|id| id.parse().is_ok_and(|id: usize| id < self.files.len()));
-                return Ok(json!({"file_id": id.ok_or("file not found")?, "file_unique_id": "u", "file_path": format!("documents/{}", id.unwrap())}));
+                return Ok(
+                    json!({"file_id": id.ok_or("file not found")?, "file_unique_id": "u", "file_path": format!("documents/{}", id.unwrap())}),
+                );
             }
             "sendChatAction" if body["action"] == "typing" => {}
             "sendMessageDraft" if body["chat_id"].as_i64() > Some(0) && body["draft_id"] != 0 => {
