@@ -83,6 +83,11 @@ impl Chat {
         .unwrap_or_default())
     }
 
+    /// False once its member or group has been removed.
+    pub fn is_households(self, db: &Reader) -> Result<bool> {
+        Ok(self.is_terminal() || Member::find(db, self.address)?.is_some() || Group::find(db, self.address)?.is_some())
+    }
+
     pub fn is_group(self) -> bool {
         self.address < 0
     }

@@ -4,6 +4,7 @@
 use anyhow::Result;
 use serde::{Deserialize, Serialize};
 
+use crate::text::fingerprint;
 use crate::{Chat, Json, Reader, Rich, Tx};
 
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
@@ -20,10 +21,9 @@ impl Button {
     }
 
     /// What a tap on this button of `post` sends back. The argument stays in the store, and only
-    /// its FNV hash travels, since Telegram allows 64 bytes.
+    /// its fingerprint travels, since Telegram allows 64 bytes.
     pub fn token(&self, post: i64) -> String {
-        let hash = |hash: u64, byte: u8| (hash ^ u64::from(byte)).wrapping_mul(0x0100_0000_01b3);
-        format!("{}:{post}:{:x}", self.verb, self.argument.bytes().fold(0xcbf2_9ce4_8422_2325, hash))
+        format!("{}:{post}:{:x}", self.verb, fingerprint(&self.argument))
     }
 }
 
@@ -33,6 +33,8 @@ pub struct Post {
     pub buttons: Vec<Vec<Button>>,
     /// Stays one message, so that it can be revised. What does not fit goes ahead of it as a file.
     pub live: bool,
+    /// Holds nothing of the household's, and so may go to a chat that is not, or no longer, its own.
+    pub public: bool,
     /// A picture or document, with `body` as its caption.
     pub file: Option<Attachment>,
 }
@@ -53,7 +55,7 @@ impl Post {
     }
 
     pub fn live(body: impl Into<Rich>, buttons: Vec<Vec<Button>>) -> Self {
-        Self { body: body.into(), buttons, live: true, file: None }
+        Self { body: body.into(), buttons, live: true, ..Self::default() }
     }
 
     /// A name ending in `.png` is shown as a picture.

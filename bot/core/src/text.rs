@@ -89,6 +89,13 @@ pub fn shorten(text: &str, most: usize) -> String {
     text.chars().take(most.saturating_sub(1)).chain(['…']).collect()
 }
 
+/// FNV-1a, which unlike the standard hasher is the same in every release. It keeps no secret.
+pub(crate) fn fingerprint(text: &str) -> i64 {
+    text.bytes()
+        .fold(0xcbf2_9ce4_8422_2325, |hash: u64, byte| (hash ^ u64::from(byte)).wrapping_mul(0x0100_0000_01b3))
+        .cast_signed()
+}
+
 /// `N` random bytes as hex, for fences, pairing codes and ids.
 pub fn unguessable<const N: usize>() -> String {
     let mut bytes = [0; N];

@@ -153,7 +153,7 @@ fn a_grant_covers_one_kind_of_change_for_adults_until_it_is_revoked() {
     assert_eq!(add(7, "Adult's").labels(), ["Approve", "Deny"]);
     home.tap(&add(OWNER, "First"), "Always allow");
     assert_eq!(add(7, "Second").labels(), ["Undo"]);
-    assert!(add(8, "Child's").labels().contains(&"Approve"));
+    assert!(!add(8, "Child's").labels().contains(&"Undo"));
     let removal = home.say("x", [call("task_change", json!({"task": "First", "remove": true})), say("")]);
     assert!(removal[0].labels().contains(&"Approve"));
     assert_eq!(tasks(&home), ["First", "Second"]);

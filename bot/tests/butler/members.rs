@@ -142,3 +142,16 @@ fn a_child_hears_when_a_card_cannot_be_delivered_and_the_next_goes_to_another_ad
     assert!(ask().iter().any(|shown| shown.chat == 7 && shown.labels().contains(&"Approve")));
     assert!(home.send(7, json!({"text": "yes"}), [])[0].labels().contains(&"Approve"));
 }
+
+#[test]
+fn nothing_more_reaches_a_removed_member() {
+    let home = Home::running();
+    home.admit(7, "adult");
+    let list = home.send(7, json!({"text": "/list"}), []).remove(0);
+    home.strings("DELETE FROM members WHERE id = 7");
+    assert_eq!(home.say("/add surprise", []).iter().map(|shown| shown.chat).collect::<Vec<_>>(), [OWNER]);
+    assert_eq!(
+        (home.now(&list).text, home.sql::<i64>("SELECT 1 FROM posts WHERE failure NOT NULL").len()),
+        (list.text, 1)
+    );
+}

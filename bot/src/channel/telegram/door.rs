@@ -25,6 +25,7 @@ impl Door<'_> {
             Group::migrate(tx, old, new)?;
         }
         let (Some(id), Some(update)) = (raw["update_id"].as_i64(), Update::read(raw)) else { return Ok(String::new()) };
+        let id = &format!("{id} {}", update.content());
         let is_private = update.address == update.sender;
         let member = match Member::find(tx, update.sender)? {
             Some(member) if is_private || (update.address < 0 && self.is_addressed(&update)) => member,
@@ -38,7 +39,7 @@ impl Door<'_> {
         let chat = Chat::at(tx, self.butler.id, update.address, update.topic)?;
         match tx.attempt(|| self.let_in(tx, &member, chat, update)) {
             Err(error) if !Store::is_outage(&error) => {
-                tracing::error!("update {id} failed: {error:#}");
+                tracing::error!("update {} failed: {error:#}", raw["update_id"]);
                 Post::plain(say!("own-fault")).send(tx, chat).map(|_| String::new())
             }
             toast => Ok(toast?.words(member.language.unwrap_or_default())),
@@ -46,12 +47,12 @@ impl Door<'_> {
     }
 
     fn let_in(&self, tx: &Tx, member: &Member, chat: Chat, update: Update) -> Result<Rich> {
-        let (gate, is_admitted) = (&self.butler.gate, !chat.is_group() || Group::find(tx, chat.address)?.is_some());
+        let (gate, is_admitted) = (&self.butler.gate, chat.is_households(tx)?);
         match update.act {
             Act::Message(message) if chat.is_group() && is_command(&message, "admit") => {
                 self.admit(tx, member, chat, &update.title)?
             }
-            Act::Message(_) if !is_admitted => drop(Post::plain(say!("group-not-admitted")).send(tx, chat)?),
+            Act::Message(_) if !is_admitted => drop(public(say!("group-not-admitted")).send(tx, chat)?),
             _ if !is_admitted => {}
             Act::Tap(token) => return gate.tap(tx, member, chat, &token),
             Act::Message(message) => intake::receive(gate, tx, member, chat, &without_ask(message))?,
@@ -83,7 +84,7 @@ impl Door<'_> {
 
     fn admit(&self, tx: &Tx, member: &Member, chat: Chat, title: &str) -> Result<()> {
         if member.role != Role::Owner {
-            return Post::plain(say!("owners-only")).send(tx, chat).map(drop);
+            return public(say!("owners-only")).send(tx, chat).map(drop);
         }
         Group::admit(tx, chat.address, title, member.language.unwrap_or_default())?;
         let summary = format!("{} admitted a group", member.name.as_str());
@@ -96,7 +97,7 @@ impl Door<'_> {
     }
 
     /// A stranger gets no answer and leaves nothing in the store, unless they bring a good code.
-    fn meet_stranger(&self, tx: &Tx, id: i64, update: &Update) -> Result<()> {
+    fn meet_stranger(&self, tx: &Tx, id: &str, update: &Update) -> Result<()> {
         let Act::Message(message) = &update.act else { return Ok(()) };
         let Some((_, code)) = intake::command(&message.words).filter(|(name, _)| name == "start") else {
             return Ok(());
@@ -119,6 +120,10 @@ impl Door<'_> {
         }
         Ok(())
     }
+}
+
+fn public(body: Rich) -> Post {
+    Post { public: true, ..Post::plain(body) }
 }
 
 fn is_command(message: &Message, wanted: &str) -> bool {

@@ -54,6 +54,10 @@ impl Channel for Telegram {
         self.pace.wait(chat).await;
         let sending = self.sending.read().await;
         let Some(mut delivery) = store.read(|db| Delivery::next(db, chat))? else { return Ok(()) };
+        // Whichever feature wrote it, nothing more reaches someone who has been removed.
+        if !delivery.post.public && !store.read(|db| chat.is_households(db))? {
+            return store.write(|tx| delivery.finish(tx, Some("no longer in the household")));
+        }
         let fault = match self.advance(&mut delivery, store.read(|db| chat.language(db))?).await {
             Ok(Advance { message, finished }) => {
                 self.failures.borrow_mut().remove(&chat);

@@ -45,6 +45,16 @@ pub enum Act {
 }
 
 impl Update {
+    /// Enough to tell this from another update that has the same id.
+    pub fn content(&self) -> String {
+        match &self.act {
+            Act::Message(message) | Act::Edit(message) => {
+                format!("{} {:?} {}", self.address, message.id, message.words)
+            }
+            Act::Tap(token) => token.clone(),
+        }
+    }
+
     /// `None` for what is not a person's message or tap. An anonymous admin or a channel is no person.
     pub fn read(update: &Value) -> Option<Self> {
         let (from, shown, act) = match ["message", "edited_message", "callback_query"].map(|kind| update.get(kind)) {
