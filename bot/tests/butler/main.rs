@@ -24,3 +24,4 @@ mod skills;
 mod staff;
 mod stand_in;
 mod telegram;
+mod week;
