@@ -80,6 +80,10 @@ impl Researcher {
     /// The worker is given the question and what the settings declare public, and nothing else.
     pub async fn look_up(&self, store: &Store, errand: &Errand, turn: &Turn, zone: &TimeZone) -> Result<Found> {
         let Question { text, links } = errand.change()?;
+        let model_calls = if store.read(|db| self.meter.is_spent(db))? { 0 } else { self.limits.model_calls };
+        // A member's link may be private, and a search after reading it could carry its text out.
+        let limits =
+            Limits { model_calls, searches: if links.is_empty() { self.limits.searches } else { 0 }, ..self.limits };
         let job = Job::Research(Research {
             question: text.as_str().to_owned(),
             links: links.iter().map(|link| link.as_str().to_owned()).collect(),
@@ -88,10 +92,9 @@ impl Researcher {
             language: self.language.clone(),
             allow: self.allow.clone(),
             blocked: store.read(alerts::blocked_sites)?,
-            limits: self.limits,
+            limits,
         });
-        let model_calls = if store.read(|db| self.meter.is_spent(db))? { 0 } else { self.limits.model_calls };
-        let relay = Relay::new(self, Limits { model_calls, ..self.limits });
+        let relay = Relay::new(self, limits);
         let outcome = worker::run(&job, &relay, self.limits.seconds, |message| match message {
             FromWorker::Report(report) => Ok(Some(report)),
             FromWorker::Progress(progress) => {

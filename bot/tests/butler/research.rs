@@ -266,3 +266,12 @@ fn a_message_does_not_restart_an_approved_look_up() {
     });
     assert_eq!(home.web.paths(), ["/search", "/slow"]);
 }
+
+#[test]
+fn the_text_of_a_members_link_never_goes_into_a_search() {
+    let home = Home::running();
+    home.model.state().worker_says = Some("SEARCH: the private text".into());
+    let link = home.web.route("/own", Response::new(200, "text/html", HOURS));
+    assert_eq!(look_up(&home, &link).pop().unwrap().links, [link.as_str()]);
+    assert_eq!(home.web.paths(), ["/own"]);
+}
