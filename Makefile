@@ -35,8 +35,8 @@ toolchain:
 $(VENV)/bin/pip:
 	python3 -m venv $(VENV)
 
-$(VENV)/installed: bot/calendar-servers/tests/requirements.txt | $(VENV)/bin/pip
-	$(VENV)/bin/pip install --quiet --requirement $<
+$(VENV)/installed: bot/tests/requirements.txt bot/calendar-servers/tests/requirements.txt | $(VENV)/bin/pip
+	$(VENV)/bin/pip install --quiet $(addprefix --requirement ,$^)
 	touch $@
 
 $(VENV)/linters: .ci/requirements.txt | $(VENV)/bin/pip

@@ -2,7 +2,8 @@
 
 use anyhow::Result;
 use butler_core::audit::Event;
-use butler_core::{Chat, Group, Member, Post, Rich, Role, Store, Tx, inbox, pairing, say};
+use butler_core::{Chat, Group, Member, Post, Rich, Role, Store, Tx, gate, inbox, pairing, say};
+use butler_household::brief;
 use serde_json::Value;
 
 use super::api::Me;
@@ -113,6 +114,7 @@ impl Door<'_> {
             (member.introduced(tx, &update.name, &update.language)?, Chat::at(tx, self.butler.id, update.address, 0)?);
         Post::plain(Rich::marked(say!("welcome", name = &member.name)).paragraph(intake::help(&self.butler.gate)))
             .send(tx, chat)?;
+        gate::upkeep(tx, |permit| brief::offer(permit, &member, chat))?;
         // Whoever made the link should know who used it.
         for owner in owners {
             Post::plain(Rich::marked(say!("member-joined", name = &member.name)))
