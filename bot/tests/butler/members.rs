@@ -147,7 +147,7 @@ fn a_child_hears_when_a_card_cannot_be_delivered_and_the_next_goes_to_another_ad
 fn nothing_more_reaches_a_removed_member() {
     let home = Home::running();
     home.admit(7, "adult");
-    let list = home.send(7, json!({"text": "/list"}), []).remove(0);
+    let list = home.send(7, json!({"text": "/add milk"}), []).remove(0);
     home.strings("DELETE FROM members WHERE id = 7");
     assert_eq!(home.say("/add surprise", []).iter().map(|shown| shown.chat).collect::<Vec<_>>(), [OWNER]);
     assert_eq!(
