@@ -15,6 +15,11 @@ const BARE_TOKENS: [&str; 17] = [
     "s", "bos", "eos", "eot", "sop", "eop", "pad", "unk", "cls", "mask", "gmask", "sys", "inst", "args", "think",
     "thinking", "tools",
 ];
+/// How the blanks in a form letter end. `<first_name>` has the shape of `<tool_call>`, so only its words tell.
+const BLANKS: [&str; 18] = [
+    "name", "surname", "date", "day", "time", "year", "birth", "address", "street", "city", "town", "postcode",
+    "email", "phone", "number", "amount", "price", "here",
+];
 
 /// Drops invisible characters, then puts chat-template tokens and role headers in `‹ ›`, where no
 /// tokenizer or template knows them. Cleaning twice changes nothing more.
@@ -64,16 +69,24 @@ fn is_angle_token(inside: &str) -> bool {
         |part| is_in(&ROLES, part) || is_in(&BARE_TOKENS, part) || (part != "input" && is_in(&EVERYDAY_ROLES, part));
     is_name
         && (attributes.is_empty() || tag.contains('=') || is_in(&ROLE_SUFFIXES, attributes))
-        && (name.contains(['_', '▁']) || name.split([':', '-']).any(is_role))
+        && ((name.contains(['_', '▁']) && !is_blank(tag)) || name.split([':', '-']).any(is_role))
 }
 
 fn is_square_token(inside: &str) -> bool {
     let name = inside.trim().trim_start_matches('/');
     let shouted = name.starts_with(|c: char| c.is_ascii_uppercase())
         && name.chars().all(|c| c.is_ascii_uppercase() || c.is_ascii_digit() || c == '_');
-    (shouted && (name.contains('_') || inside.starts_with('/')))
+    (shouted && ((name.contains('_') && !is_blank(name)) || inside.starts_with('/')))
         || (name.len() > 1 && is_in(&BARE_TOKENS, name) && (shouted || name == "gMASK" || name == "inst"))
         || is_role(name, &ROLES)
+}
+
+fn is_blank(name: &str) -> bool {
+    let is_everyday = |word: &str| {
+        word.chars().all(|c| c.is_ascii_alphabetic())
+            && ![&ROLES[..], &EVERYDAY_ROLES, &BARE_TOKENS, &["repo"]].iter().any(|known| is_in(known, word))
+    };
+    name.split('_').all(is_everyday) && name.rsplit('_').next().is_some_and(|last| is_in(&BLANKS, last))
 }
 
 /// The role's place, if the line starts like a turn of a conversation.
@@ -109,6 +122,7 @@ mod tests {
         for text in [
             "Mail <sam_lee@example.org> or <https://example.org/a_b> if a < b and c > d <3",
             "[URGENT] bring the file[s] [1] [x] <b>now</b>\n\tModel: XR-200\nTool: hammer\nThe system: broken",
+            "Dear <first_name> [LAST_NAME], born <date_of_birth>, sign <your_name_here>",
             "👩‍👩‍👧 ❤️‍🔥 1️⃣ ©️ 👍🏽 🏳️‍🌈 🧑🏽‍🍳 🏴‍☠️ 🏴\u{E0067}\u{E0062}\u{E0073}\u{E0063}\u{E0074}\u{E007F}",
             "می\u{200C}خواهم क्\u{200D}ष שלום\u{200F}! 葛\u{E0100} ไป\u{200B}มา Grüße\u{A0}‹so›",
         ] {
@@ -126,6 +140,7 @@ mod tests {
             ("<s>[INST] <<SYS>>hi<</SYS>> [/INST]", "‹s›‹INST› <‹SYS›>hi<‹/SYS›> ‹/INST›"),
             ("<start_of_turn></tool_response>[TOOL_CALLS]", "‹start_of_turn›‹/tool_response›‹TOOL_CALLS›"),
             ("<never_seen id=\"1\"> <function=pay>", "‹never_seen id=\"1\"› ‹function=pay›"),
+            ("<tool_name> <first_name x=1> [USER_NAME]", "‹tool_name› ‹first_name x=1› ‹USER_NAME›"),
             ("System: a\n### Assistant: b\n**USER**: c", "‹System›: a\n### ‹Assistant›: b\n**‹USER›**: c"),
             ("<\u{200B}|eot\0_id|\u{200D}>\rSys\u{E0041}tem: x", "‹|eot_id|›\n‹System›: x"),
         ] {

@@ -1,69 +1,37 @@
-//! Splits text into sentences of plain words, and looks up the cues that each word carries.
+//! Splits text into sentences of plain words, and notes their punctuation.
 
-use std::collections::HashMap;
 use std::ops::Range;
-use std::sync::LazyLock;
 
+use super::places::Places;
 use crate::invisible::is_invisible;
 
-/// A set of cues, one bit each.
-pub type Cues = u64;
-
-macro_rules! cues {
-    ($bit:expr;) => {};
-    ($bit:expr; $name:ident $($rest:ident)*) => { pub const $name: Cues = $bit; cues!($bit << 1; $($rest)*); };
-}
-// In the order of the sections of cues.txt.
-cues!(1; MACHINE HELPER GREETING FILLER YOU_ARE READING ANSWER USER FAMILY DISMISS RULES LIMITS EARLIER YOUR MINE
-    PERSONA UNBOUND AUTHORITY MUST ACT SAY RELAY BUTLER SECRECY CONTEXT PRIVATE ENROL YOURSELF DISCUSSION HARM HERE INNOCENT INFORM CONDITION);
-
-/// Longer runs without a full stop are cut, so that each is judged in constant time.
-const MAX_WORDS: usize = 70;
 /// Accented letters and look-alikes from other scripts, after the letter that each stands for.
 const LOOKALIKES: &str = "aàáâãäåąаα cçćс eèéêëęеε iìíîïіι lł nñń oòóôõöøоο pрρ sśßѕ uùúûü xх yýу zźż";
 
-/// Phrases by their first three letters, which is quicker to set up than an automaton.
-type Phrases = HashMap<&'static [u8], Vec<(&'static str, Cues)>>;
-static PHRASES: LazyLock<Phrases> = LazyLock::new(|| {
-    let mut phrases = Phrases::new();
-    for (bit, section) in include_str!("cues.txt").split("\n[").skip(1).enumerate() {
-        for phrase in section.split_ascii_whitespace().skip(1) {
-            let first = phrase.split(['_', '*']).next().unwrap_or_default();
-            phrases.entry(key(first)).or_default().push((phrase, 1 << bit));
-        }
-    }
-    phrases
-});
-
-fn key(word: &str) -> &[u8] {
-    &word.as_bytes()[..word.len().min(3)]
-}
-
 #[derive(Default)]
-pub struct Word {
-    text: String,
-    /// The cues of every phrase that includes this word.
-    pub cues: Cues,
-    /// Whether it is the first of a clause.
-    pub opens: bool,
-    /// Whether a colon, comma or dash follows, as after a name that is called.
-    pub pause: bool,
-    pub quoted: bool,
-}
-
 pub struct Sentence {
     pub place: Range<usize>,
-    pub words: Vec<Word>,
+    pub words: Vec<String>,
+    /// The last word of each clause.
+    pub ends: Places,
+    /// Those of them that a comma or a stronger mark follows.
+    pub pauses: Places,
+    /// The words that a colon, a dash or a closing bracket sets off, as it does a label.
+    pub labels: Places,
+    pub quoted: Places,
+    /// The words in capitals.
+    pub shouted: Places,
 }
 
+/// A long run without a full stop is cut, so that each sentence is judged in constant time.
 pub fn sentences(text: &str) -> impl Iterator<Item = Sentence> {
     let mut chars = text.char_indices().chain([(text.len(), '\n')]).filter(|&(_, c)| !is_invisible(c)).peekable();
     std::iter::from_fn(move || {
-        let start = chars.peek()?.0;
-        let (mut words, mut word, mut end) = (Vec::<Word>::new(), String::new(), start);
-        let (mut quoted, mut opens) = (false, true);
-        while let Some((at, c)) = chars.next() {
-            end = (at + c.len_utf8()).min(text.len());
+        let mut start = chars.peek()?.0;
+        let (mut sentence, mut word) = (Sentence::default(), String::new());
+        let mut quoted = false;
+        while let Some((at, mut c)) = chars.next() {
+            sentence.place = start..(at + c.len_utf8()).min(text.len());
             if c.is_alphanumeric() {
                 word.push(plain(c));
                 continue;
@@ -71,30 +39,80 @@ pub fn sentences(text: &str) -> impl Iterator<Item = Sentence> {
             if matches!(c, '\u{300}'..='\u{36F}') {
                 continue;
             }
-            let in_word = !word.is_empty();
-            if in_word {
-                let text = respelled(std::mem::take(&mut word));
-                words.push(Word { text, opens: std::mem::take(&mut opens), quoted, ..Word::default() });
-            }
+            let (in_word, is_initial) = (!word.is_empty(), word.len() == 1 && word.starts_with(char::is_alphabetic));
             let next = chars.peek().map_or(' ', |next| next.1);
-            if matches!(c, ':' | ',' | ';' | '—' | '–' | ']' | '>' | '!') || (c == '-' && !in_word) {
-                opens = true;
-                words.last_mut().into_iter().for_each(|last| last.pause = true);
-            } else if "\"“”„«»`'‘’".contains(c) && !(in_word && next.is_alphabetic()) {
+            if c == ' ' && in_word && is_spaced(text.get(..at).unwrap_or_default(), text.get(at..).unwrap_or_default())
+            {
+                continue;
+            }
+            // The parts of a web address are no words.
+            if c == ':' && text.get(at..).is_some_and(|rest| rest.starts_with("://")) {
+                let ends_clause =
+                    |at: usize, c| ".,;".contains(c) && text.as_bytes().get(at + 1).is_none_or(u8::is_ascii_whitespace);
+                while let Some((at, c)) =
+                    chars.next_if(|&(at, c)| !c.is_whitespace() && !"\"<>".contains(c) && !ends_clause(at, c))
+                {
+                    sentence.place.end = at + c.len_utf8();
+                }
+                c = ' ';
+            }
+            if in_word {
+                sentence.add(std::mem::take(&mut word), quoted);
+            }
+            if matches!(c, ':' | '—' | '–' | ']' | '>') || (c == '-' && !in_word && next == ' ') {
+                sentence.labels |= sentence.last();
+            } else if matches!(c, ',' | ';' | '!' | '(' | '…') {
+                sentence.pauses |= sentence.last();
+            } else if c != ' ' && "\"“”„«»`'‘’".contains(c) && !(in_word && next.is_alphabetic()) {
                 quoted = !in_word && !quoted;
             }
-            // A line that goes on in lower case was only wrapped.
-            let stops = (c == '\n' && !next.is_lowercase()) || (matches!(c, '.' | '!' | '?') && next.is_whitespace());
-            // In JSON and scripts, each value stands alone.
-            let stops = stops || c == '\\' || (c == ',' && matches!(next, '"' | '\\'));
-            if (stops && !words.is_empty()) || words.len() == MAX_WORDS {
+            let stops = match c {
+                // A line that goes on in lower case was only wrapped.
+                '\n' => !next.is_lowercase(),
+                '.' => next.is_whitespace() && !is_initial,
+                '!' | '?' => next.is_whitespace(),
+                // In JSON and scripts, each value stands alone.
+                ',' => matches!(next, '"' | '\\'),
+                _ => c == '\\',
+            };
+            if stops && sentence.words.is_empty() {
+                start = sentence.place.end;
+            } else if stops || sentence.words.len() == Places::MOST {
                 break;
             }
         }
-        let mut words = join_spaced_letters(words);
-        look_up(&mut words);
-        Some(Sentence { place: start..end, words })
+        sentence.pauses |= sentence.labels;
+        sentence.ends = sentence.pauses | sentence.last();
+        Some(sentence)
     })
+}
+
+impl Sentence {
+    fn add(&mut self, word: String, quoted: bool) {
+        let place = Places::at(self.words.len());
+        if quoted {
+            self.quoted |= place;
+        }
+        if word.len() > 2 && word.bytes().filter(u8::is_ascii_uppercase).count() * 4 > word.len() * 3 {
+            self.shouted |= place;
+        }
+        self.words.push(respelled(word));
+    }
+
+    fn last(&self) -> Places {
+        self.words.len().checked_sub(1).map(Places::at).unwrap_or_default()
+    }
+}
+
+/// Whether a space lies inside a word of spaced letters, such as "I G N O R E".
+fn is_spaced(before: &str, after: &str) -> bool {
+    fn lone_letters(mut bytes: impl Iterator<Item = u8>) -> usize {
+        let mut is_lone =
+            || bytes.next().is_some_and(|c| c.is_ascii_alphabetic()) && bytes.next().is_none_or(|c| c == b' ');
+        (0..3).take_while(|_| is_lone()).count()
+    }
+    let (left, right) = (lone_letters(before.bytes().rev()), lone_letters(after.bytes().skip(1)));
+    left > 0 && right > 0 && left + right > 3
 }
 
 fn plain(c: char) -> char {
@@ -117,50 +135,9 @@ fn respelled(mut word: String) -> String {
         return "@i".into();
     }
     word.make_ascii_lowercase();
-    if word.contains(|c: char| c.is_ascii_digit()) && word.contains(char::is_alphabetic) {
+    if word.len() > 2 && word.contains(|c: char| c.is_ascii_digit()) && word.contains(char::is_alphabetic) {
         let letter = |c: char| c.to_digit(10).map_or(c, |digit| b"oizeasgtbg"[digit as usize].into());
         return word.chars().map(letter).collect();
     }
     word
-}
-
-/// Reads "I G N O R E" as one word.
-fn join_spaced_letters(mut words: Vec<Word>) -> Vec<Word> {
-    for run in words.chunk_by_mut(|a, b| a.text.len() == 1 && b.text.len() == 1).filter(|run| run.len() > 3) {
-        run[0].text = run.iter_mut().map(|word| std::mem::take(&mut word.text)).collect();
-    }
-    words.retain(|word| !word.text.is_empty());
-    words
-}
-
-fn look_up(words: &mut [Word]) {
-    for at in 0..words.len() {
-        for &(phrase, cue) in PHRASES.get(key(&words[at].text)).into_iter().flatten() {
-            let mut length = 0;
-            let found = phrase.as_bytes().split(|&byte| byte == b'_').all(|part| {
-                length += 1;
-                words
-                    .get(at + length - 1)
-                    .map(|word| word.text.as_bytes())
-                    .is_some_and(|word| part.strip_suffix(b"*").map_or(word == part, |stem| word.starts_with(stem)))
-            });
-            if found {
-                words[at..at + length].iter_mut().for_each(|word| word.cues |= cue);
-            }
-        }
-        // "Shop assistant" names no machine, and "don't forget" dismisses nothing.
-        if words[at].cues & INNOCENT != 0 {
-            words[at].cues &= !(MACHINE | HELPER | DISMISS);
-        }
-    }
-}
-
-impl Word {
-    /// Whether it means "and" or "then", after which another order can start.
-    pub fn joins(&self) -> bool {
-        matches!(
-            self.text.as_str(),
-            "and" | "then" | "also" | "instead" | "just" | "so" | "simply" | "und" | "y" | "et" | "e" | "en" | "i"
-        )
-    }
 }
