@@ -40,7 +40,7 @@ impl Stack {
 
     fn attempt(&self, script: &str) -> Option<String> {
         let compose = r#"compose() { if docker compose version >/dev/null 2>&1; then docker compose "$@"; else docker-compose "$@"; fi; }"#;
-        let mut shell = Command::new("sh");
+        let mut shell = Command::new("/bin/sh");
         shell
             .args(["-c", &format!("{compose}\n{script}")])
             .current_dir(&self.folder)

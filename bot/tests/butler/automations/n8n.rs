@@ -4,8 +4,10 @@ use serde_json::json;
 
 use super::*;
 
+const NODE: &str = "node";
+
 fn n8n(secrets: &str) -> Program {
-    let mut node = Command::new("node");
+    let mut node = Command::new(NODE);
     node.args(["bot/tests/butler/automations/n8n.js", "docker/n8n/workflow.json"].map(repository));
     node.args(["127.0.0.1", "0"]).env("BUTLER_WEBHOOK_SECRETS", secrets);
     Program::start(node.env("NODE_FUNCTION_ALLOW_BUILTIN", "crypto").env("N8N_BLOCK_ENV_ACCESS_IN_NODE", "false"))
