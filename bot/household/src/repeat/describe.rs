@@ -32,7 +32,7 @@ pub fn describe(rule: &Rule) -> Rich {
         }
     }
     let month_days = listed(numbers("BYMONTHDAY").map(place));
-    match (part("BYMONTHDAY"), part("BYSETPOS"), numbers("BYMONTHDAY").last()) {
+    match (part("BYMONTHDAY"), part("BYSETPOS"), numbers("BYMONTHDAY").max()) {
         (Some("28,29" | "28,29,30"), Some("-1"), Some(day)) if part("BYDAY").is_none() => {
             words.push(say!("repeat-on-day-or-last", day = place(day)));
             positions = None;

@@ -13,8 +13,9 @@ fn check_add(mut arguments: Value, expected: &str) {
 
 #[test]
 fn starts_and_ends_are_resolved_as_people_mean_them() {
-    let check =
-        |start, end, expected| check_add(json!({"start": start, "end": Some(end).filter(|end| *end != "")}), expected);
+    let check = |start, end, expected| {
+        check_add(json!({"start": start, "end": Some(end).filter(|end: &&str| !end.is_empty())}), expected)
+    };
     check("tuesday", "", "Tuesday 8, all day");
     check("2030-01-08", "2030-01-08", "Tuesday 8, all day");
     check("friday", "sunday", "Friday 11 – Sunday 13, all day");
