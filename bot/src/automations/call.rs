@@ -11,7 +11,7 @@ const MOST_ARGUMENT_BYTES: usize = 20_000;
 
 pub type Arguments = Map<String, Value>;
 
-#[derive(Serialize, Deserialize)]
+#[derive(PartialEq, Serialize, Deserialize)]
 pub enum Target {
     Webhook { name: String, description: String },
     States { entity: Option<String>, details: bool },
@@ -76,6 +76,13 @@ impl Change for Call {
 
     fn apply(&self, _: &Permit) -> Result<Applied<Self>> {
         Ok(Applied::Errand)
+    }
+
+    /// A webhook or an MCP tool with other arguments may be a further request, such as a second mail.
+    fn corrects(&self, earlier: &Self, _words: &str) -> bool {
+        let has_new_values =
+            matches!(self.target, Target::Service { .. }) && self.arguments.keys().eq(earlier.arguments.keys());
+        self.target == earlier.target && (has_new_values || self.arguments == earlier.arguments)
     }
 }
 

@@ -56,7 +56,8 @@ impl Trouble {
             status @ 300..400 => Self::Refusal(say!("automation-redirected", status = status)),
             status @ (401 | 403) => Self::Refusal(say!("automation-unauthorised", status = status)),
             status @ (400..500 | 501 | 503) => Self::Refusal(say!("automation-refused", status = status)),
-            500 => Self::Refusal(say!("automation-broke")),
+            // It may have acted first. Outside text puts a second attempt on a card, even under a grant.
+            500 => Self::Refusal(say!("automation-broke").at_least(Kind::Outside)),
             // A proxy answered, and does not know what the service behind it did.
             status => Self::Silence(say!("automation-proxy", status = status)),
         }

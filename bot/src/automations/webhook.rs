@@ -3,7 +3,7 @@
 use anyhow::{Context, Result, bail, ensure};
 use base64::Engine;
 use base64::prelude::{BASE64_STANDARD, BASE64_STANDARD_NO_PAD};
-use butler_core::{Param, Tool};
+use butler_core::{Param, Problem, Tool};
 use jiff::Timestamp;
 use reqwest::header::{CONNECTION, CONTENT_TYPE};
 use reqwest::{Client, Method, Response};
@@ -24,7 +24,8 @@ const MOST_BYTES_READ: usize = 64 << 10;
 pub struct Webhook {
     pub name: String,
     description: String,
-    params: Vec<Param>,
+    /// `None` takes whatever the model passes, all of which the card shows.
+    params: Option<Vec<Param>>,
     url: Url,
     keys: Vec<hmac::Key>,
     line: Line,
@@ -42,10 +43,12 @@ impl Webhook {
                 || format!("{table}: `{field}` must be whsec_ and then base64, as from `openssl rand -base64 32`");
             Some(key(secret?).with_context(how))
         });
-        let params = settings.arguments.iter().map(|(name, argument)| param(&table, name, argument));
+        let params = settings.arguments.as_ref().map(|declared| {
+            declared.iter().map(|(name, argument)| param(&table, name, argument)).collect::<Result<Vec<_>>>()
+        });
         Ok(Self {
             keys: keys.collect::<Result<_>>()?,
-            params: params.collect::<Result<_>>()?,
+            params: params.transpose()?,
             url: settings.url.0.clone(),
             line: Line::new(http, None, settings.timeout_seconds)?,
             name,
@@ -55,9 +58,15 @@ impl Webhook {
 
     pub fn tool(&self) -> Tool {
         let (name, description) = (self.name.clone(), self.description.clone());
-        Tool::changing(&self.name, &self.description, self.params.clone(), move |ask, arguments| {
+        let params = self.params.clone().unwrap_or_default();
+        let takes_none = self.params.as_ref().is_some_and(Vec::is_empty);
+        let is_typed = !params.is_empty();
+        let tool = Tool::changing(&self.name, &self.description, params, move |ask, mut arguments: Arguments| {
+            arguments.retain(|_, value| !value.is_null() && *value != "");
+            ensure!(!takes_none || arguments.is_empty(), Problem::new("Call the tool again with no arguments."));
             Call::propose(ask, Target::Webhook { name: name.clone(), description: description.clone() }, arguments)
-        })
+        });
+        if is_typed { tool } else { tool.with_schema(json!({"type": "object", "properties": {}})) }
     }
 
     pub async fn send(&self, trip: &Trip<'_>, arguments: &Arguments) -> Result<Reply> {

@@ -17,8 +17,8 @@ pub struct WebhookSettings {
     pub secret: SecretString,
     /// Also signs, while the receiver is being moved to `secret`.
     pub old_secret: Option<SecretString>,
-    #[serde(default)]
-    pub arguments: BTreeMap<String, ArgumentSettings>,
+    /// Without this table, the model may pass any arguments.
+    pub arguments: Option<BTreeMap<String, ArgumentSettings>>,
     pub timeout_seconds: Option<u64>,
 }
 

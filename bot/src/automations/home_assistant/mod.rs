@@ -29,6 +29,8 @@ struct Look {
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
 struct Deed {
+    /// Models know it by Home Assistant's own name.
+    #[serde(alias = "entity_id")]
     entity: String,
     service: String,
     data: Option<Arguments>,
@@ -71,7 +73,8 @@ impl HomeAssistant {
         let about = "Call a Home Assistant service, such as turn_on, on one entity.";
         let act = Tool::changing("home_call", about, [], move |ask, Deed { entity, service, data }| {
             must_be_listed(&entities, &entity)?;
-            let data = data.unwrap_or_default();
+            let mut data = data.unwrap_or_default();
+            data.retain(|name, value| !(value.is_null() || (name == "entity_id" && *value == entity)));
             let service = services::check(&entity, &service, &data)?;
             Call::propose(ask, Target::Service { entity, service }, data)
         });

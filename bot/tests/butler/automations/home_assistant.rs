@@ -6,8 +6,9 @@ use super::*;
 use crate::stand_in::model::calls;
 
 const TOKEN: &str = "SECRET-house-token";
-const ENTITIES: &str = "['light.hall', 'light.gone', 'light.shed', 'light.slow', 'lock.front', 'cover.garage', \
-    'alarm_control_panel.home', 'script.leave', 'scene.night', 'switch.gate', 'group.doors', 'sensor.note']";
+const ENTITIES: &str = "['light.hall', 'light.gone', 'light.shed', 'light.slow', 'light.broken', 'lock.front', \
+    'cover.garage', 'alarm_control_panel.home', 'script.leave', 'scene.night', 'switch.gate', 'group.doors', \
+    'sensor.note']";
 
 /// Answers as Home Assistant's `api` component does, and keeps the service calls.
 fn house() -> (Home, Receiver) {
@@ -28,8 +29,11 @@ fn house() -> (Home, Receiver) {
             ("GET", ["api", "states", entity]) => Response::json(200, state(entity, "on")),
             ("POST", ["api", "services", _, _]) => {
                 kept.lock().unwrap().push(request.clone());
-                let changed = Response::json(200, json!([state("person.unlisted", "home")]));
-                if request.json()["entity_id"] == "light.slow" { Response::HangUp } else { changed }
+                match request.json()["entity_id"].as_str() {
+                    Some("light.slow") => Response::HangUp,
+                    Some("light.broken") => Response::new(500, "text/plain", "500 Internal Server Error"),
+                    _ => Response::json(200, json!([state("person.unlisted", "home")])),
+                }
             }
             _ => Response::new(404, "text/plain", "404: Not Found"),
         }
@@ -134,4 +138,24 @@ fn a_missing_or_offline_device_fails_and_an_unknown_outcome_is_not_retried_under
     home.say("on", [calls(&[deed("light.slow", "toggle")]), calls(&[deed("light.slow", "toggle")])]);
     home.sees("Outcome unknown");
     assert!(house.requests().len() == 2 && home.model.result().contains("pending on a card"));
+}
+
+#[test]
+fn a_call_that_broke_partway_is_not_retried_under_a_grant() {
+    let (home, house) = house();
+    grant_lights(&home);
+    home.say("on", [calls(&[deed("light.broken", "toggle")]), calls(&[deed("light.broken", "toggle")])]);
+    assert!(house.requests().len() == 2 && home.model.result().contains("pending on a card"));
+}
+
+#[test]
+fn new_values_replace_the_pending_card_in_home_assistants_own_words_too() {
+    let (home, house) = house();
+    let dim = json!({"entity": "light.hall", "service": "turn_on", "data": {"brightness_pct": 40}});
+    let first = propose(&home, "home_call", dim);
+    let data = json!({"entity_id": "light.hall", "brightness_pct": 60});
+    let second = propose(&home, "home_call", json!({"entity_id": "light.hall", "service": "turn_on", "data": data}));
+    home.tap(&first, "Approve");
+    approve(&home, &second);
+    assert_eq!(house.requests().iter().map(Request::json).collect::<Vec<_>>(), [data]);
 }

@@ -35,6 +35,41 @@ fn four_keys_make_a_signed_call_that_waits_for_a_tap_and_costs_no_model_call() {
 }
 
 #[test]
+fn four_keys_pass_on_whatever_arguments_the_card_shows_and_only_to_the_owners_url() {
+    let (receiver, other) = (Receiver::start([]), Receiver::start([]));
+    let home = running_with(&webhook("water", &receiver.url));
+    let card = propose(&home, "water", json!({"beds": ["roses"], "minutes": 10, "note": null, "url": other.url}));
+    assert!(card.text.ends_with(&format!("• beds: [\"roses\"]\n• minutes: 10\n• url: {}", other.url)), "{}", card.text);
+    assert!(receiver.requests().is_empty() && approve(&home, &card).contains("It ran"));
+    let [request] = &receiver.requests()[..] else { panic!("not one request") };
+    assert_eq!(request.json()["data"], json!({"beds": ["roses"], "minutes": 10, "url": other.url}));
+    assert!(verified(request, &[SECRET]) == "yes " && other.requests().is_empty());
+}
+
+#[test]
+fn an_empty_table_of_arguments_allows_none_and_a_denied_call_is_not_sent() {
+    let receiver = Receiver::start([]);
+    let home = running_with(&(webhook("water", &receiver.url) + "arguments = {}"));
+    home.say("please", [call("water", json!({"minutes": 10}))]);
+    assert_eq!(home.model.result(), "Not done. Call the tool again with no arguments.");
+    let card = propose(&home, "water", json!({}));
+    home.tap(&card, "Deny");
+    home.tap(&card, "Approve");
+    assert!(receiver.requests().is_empty());
+}
+
+#[test]
+fn the_same_call_proposed_again_leaves_one_card_to_approve() {
+    let receiver = Receiver::start([]);
+    let home = running_with(&webhook("water", &receiver.url));
+    let cards = ["roses", "lawn", "roses"].map(|bed| propose(&home, "water", json!({"bed": bed})));
+    assert!(home.now(&cards[0]).text.contains("Replaced by a newer request"));
+    cards.iter().for_each(|card| drop(home.tap(card, "Approve")));
+    let beds: Vec<_> = receiver.requests().iter().map(|request| request.json()["data"]["bed"].clone()).collect();
+    assert_eq!(beds, ["lawn", "roses"]);
+}
+
+#[test]
 fn the_card_shows_every_typed_argument_as_it_is_sent_under_both_secrets() {
     let receiver = Receiver::start([]);
     let more = format!(
