@@ -35,10 +35,10 @@ impl Item {
         db.rows(&sql, (key, skip), from_row)
     }
 
-    /// Each list's name, with the number of items still open.
+    /// Each list's name in its most trusted spelling, with the number of items still open.
     pub fn lists(db: &Reader) -> Result<Vec<(Text, i64)>> {
-        let sql =
-            "SELECT list, list_kind, sum(NOT ticked), min(id) FROM list_items GROUP BY list_key ORDER BY list_key";
+        let sql = "SELECT list, list_kind, sum(NOT ticked), min(list_kind NOT IN ('member', 'household'))
+                   FROM list_items GROUP BY list_key ORDER BY list_key";
         db.rows(sql, (), |row| Ok((Text::stored(row.get(1)?, row.get(0)?), row.get(2)?)))
     }
 }
@@ -74,7 +74,7 @@ impl Record for Item {
     fn effect(edit: &Edit<Self>) -> Effect {
         Effect::Write(match edit {
             Edit::Add(_) => "list-add",
-            Edit::Change { before, after, .. } if before.text == after.text && !after.ticked => "list-add",
+            Edit::Change { before, after, .. } if before.ticked && !after.ticked => "list-add",
             Edit::Change { .. } => "list-change",
             Edit::Remove { .. } => "list-remove",
         })
@@ -86,11 +86,11 @@ impl Record for Item {
         match edit {
             Edit::Add(_) => say!("list-add", list = list, item = name),
             Edit::Remove { .. } => say!("list-remove", list = list, item = name),
-            Edit::Change { after, .. } if after.text != item.text => {
+            Edit::Change { after, .. } if after.ticked == item.ticked => {
                 say!("list-rename", list = list, item = name, new = Rich::named(&after.text))
             }
             Edit::Change { after, .. } if after.ticked => say!("list-tick", list = list, item = name),
-            Edit::Change { .. } => say!("list-untick", list = list, item = name),
+            Edit::Change { after, .. } => say!("list-untick", list = &after.list, item = Rich::named(&after.text)),
         }
     }
 

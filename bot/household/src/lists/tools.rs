@@ -51,8 +51,9 @@ fn add(ask: &Ask, Add { list, items }: Add) -> Result<Vec<Edit<Item>>> {
 /// What it takes for each of `items` to be on `list` once, and open.
 pub fn additions(ask: &Ask, list: &str, items: &[String]) -> Result<Vec<Edit<Item>>> {
     let present = Item::on(ask.db, list)?;
-    let list = match present.first() {
-        Some((_, item)) => item.list.clone(),
+    // A spelling that came from outside text would expose every turn that is told of this change.
+    let list = match present.iter().map(|(_, item)| &item.list).find(|name| name.kind() <= ask.kind) {
+        Some(name) => name.clone(),
         None => ask.line("list's name", list, LONGEST_NAME)?,
     };
     let present: HashMap<_, _> =
@@ -62,7 +63,12 @@ pub fn additions(ask: &Ask, list: &str, items: &[String]) -> Result<Vec<Edit<Ite
         let text = ask.line("item", raw, LONGEST_ITEM)?;
         let key = folded(text.as_str());
         let edit = match present.get(&key) {
-            Some((id, item)) => Edit::between(*id, item.clone(), Item { ticked: false, ..item.clone() }),
+            Some((id, item)) if item.ticked => {
+                let text = if item.text.kind() <= text.kind() { item.text.clone() } else { text };
+                let list = if item.list.kind() <= list.kind() { &item.list } else { &list };
+                Edit::between(*id, item.clone(), Item { list: list.clone(), text, ticked: false })
+            }
+            Some(_) => None,
             None => Some(Edit::Add(Item { list: list.clone(), text, ticked: false })),
         };
         edits.extend(edit.filter(|_| seen.insert(key)));

@@ -4,6 +4,7 @@ use serde_json::json;
 
 use super::{command, propose};
 use crate::home::{Home, OWNER};
+use crate::stand_in::model::{call, say};
 
 #[test]
 fn two_people_shop_at_once_and_agree_when_both_tap_the_same_item() {
@@ -60,4 +61,18 @@ fn a_long_list_pages_within_one_message() {
     let middle = home.tap(&last, "‹ Back");
     assert!(middle.text.ends_with("Page 2 of 3") && middle.buttons.len() == 14, "{middle:?}");
     assert_eq!(home.telegram.state().shown.len(), 1);
+}
+
+#[test]
+fn a_list_that_outside_text_began_does_not_expose_those_who_add_to_it() {
+    let home = Home::running();
+    let add = |list: &str, item: &str| call("list_add", json!({"list": list, "items": [item]}));
+    home.tap(&home.forward("Trip", [add("Shopping", "wellies"), say("")])[0], "Approve");
+    home.tap(&command(&home, OWNER, "/add milk"), "☐ wellies");
+    let shown =
+        home.say("please", [add("shopping", "Wellies"), call("remember", json!({"fact": "Tom is 8"})), say("")]);
+    assert_eq!(shown[1].labels(), ["Undo"], "the turn is still clean");
+    assert_eq!(home.strings("SELECT list_kind || ' ' || kind FROM list_items ORDER BY id")[0], "outside outside");
+    home.tap(&shown[0], "Approve");
+    assert_eq!(home.strings("SELECT list_kind || ' ' || kind FROM list_items"), ["household household"; 2]);
 }
