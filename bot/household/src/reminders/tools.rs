@@ -126,7 +126,9 @@ fn change(ask: &Ask, Alter { action, reminder, when }: Alter) -> Result<Vec<Alte
         None => bail!(Problem::new("Say which reminder. List them to see what there is.")),
     };
     if snoozes {
-        let words = when.as_deref().unwrap_or("10 minutes").trim_start_matches("for ").trim_start_matches("until ");
+        let words = when.unwrap_or_else(|| "10".into());
+        let words = if words.parse::<u32>().is_ok() { format!("{words} minutes") } else { words };
+        let words = words.trim_start_matches("for ").trim_start_matches("until ");
         let time = single(timings(ask, &format!("in {words}")).or_else(|_| timings(ask, words))?)?.next;
         return Ok(vec![Alteration::Snooze { id, copy: before.again(time) }]);
     }

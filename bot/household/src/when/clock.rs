@@ -33,7 +33,7 @@ impl PartOfDay {
             Self::Evening => 19,
             Self::Night => 20,
         };
-        Clock { hour, minutes: 0, settled: true }
+        Clock::sharp(hour)
     }
 }
 
@@ -42,11 +42,24 @@ pub(super) struct Clock {
     hour: i32,
     /// Negative for "quarter to".
     minutes: i32,
+    seconds: i32,
     /// Whether `hour` is on the 24-hour clock.
     settled: bool,
+    /// Whether only its two digits say so.
+    padded: bool,
 }
 
 impl Clock {
+    fn sharp(hour: i32) -> Self {
+        Self { hour, minutes: 0, seconds: 0, settled: true, padded: false }
+    }
+
+    /// "10:30" alone is in the morning, but gives way to a part of the day that is said with it.
+    pub fn said_with(self, part: Option<PartOfDay>) -> Self {
+        let gives_way = self.padded && part.is_some() && (6..=12).contains(&self.hour);
+        Self { settled: self.settled && !gives_way, ..self }
+    }
+
     /// Nobody means three at night by "at 3", but "at 8" may be breakfast or dinner.
     pub fn is_ambiguous(self) -> bool {
         !self.settled && (6..=11).contains(&self.hour)
@@ -58,7 +71,7 @@ impl Clock {
             (_, Some(PartOfDay::Night), hour @ (1..=4 | 12)) => hour % 12 + 24,
             (_, _, hour) => hour % 12 + 12,
         };
-        Ok(date.at(0, 0, 0, 0).checked_add((hour * 60 + self.minutes).minutes())?)
+        Ok(date.at(0, 0, 0, 0).checked_add(((hour * 60 + self.minutes) * 60 + self.seconds).seconds())?)
     }
 }
 
@@ -70,10 +83,8 @@ pub(super) fn read<'a>(words: &'a [&'a str]) -> Option<(Clock, &'a [&'a str])> {
         _ => (0, words),
     };
     let (clock, rest) = match words {
-        ["12", "noon", rest @ ..] | ["noon" | "midday", rest @ ..] => {
-            (Clock { hour: 12, minutes: 0, settled: true }, rest)
-        }
-        ["midnight", rest @ ..] => (Clock { hour: 24, minutes: 0, settled: true }, rest),
+        ["12", "noon", rest @ ..] | ["noon" | "midday", rest @ ..] => (Clock::sharp(12), rest),
+        ["midnight", rest @ ..] => (Clock::sharp(24), rest),
         [time, half @ ("am" | "pm"), rest @ ..] => {
             let clock = digits(time)?;
             let hour = match (*half, clock.hour) {
@@ -81,7 +92,7 @@ pub(super) fn read<'a>(words: &'a [&'a str]) -> Option<(Clock, &'a [&'a str])> {
                 ("pm", hour @ 1..=23) => hour % 12 + 12,
                 _ => return None,
             };
-            (Clock { hour, settled: true, ..clock }, rest)
+            (Clock { hour, settled: true, padded: false, ..clock }, rest)
         }
         [time, "h" | "uhr" | "hrs", rest @ ..] => (Clock { settled: true, ..digits(time)? }, rest),
         [time, rest @ ..] => (digits(time)?, rest),
@@ -92,12 +103,17 @@ pub(super) fn read<'a>(words: &'a [&'a str]) -> Option<(Clock, &'a [&'a str])> {
 
 /// "3", "three", "3:30", "15.30" or "09:00:00".
 fn digits(word: &str) -> Option<Clock> {
-    let (hour, minutes) = match word.split([':', '.']).collect::<Vec<_>>().as_slice() {
-        [hour] => (number(hour)?, 0),
-        [hour, minutes] | [hour, minutes, "00"] if minutes.len() == 2 => (number(hour)?, number(minutes)?),
+    let (hour, minutes, seconds) = match word.split([':', '.']).collect::<Vec<_>>().as_slice() {
+        [hour] => (number(hour)?, 0, 0),
+        [hour, minutes] if minutes.len() == 2 => (number(hour)?, number(minutes)?, 0),
+        // With dots, three parts are a date.
+        [hour, minutes, seconds] if minutes.len() == 2 && seconds.len() == 2 && !word.contains('.') => {
+            (number(hour)?, number(minutes)?, number(seconds)?)
+        }
         _ => return None,
     };
     // "09:00" and "10:30" are how the 24-hour clock is written; "9:00" is not.
     let padded = word.starts_with('0') || word.find(':') == Some(2);
-    (hour < 24 && minutes < 60).then_some(Clock { hour, minutes, settled: padded || hour > 12 })
+    let clock = Clock { hour, minutes, seconds, settled: padded || hour > 12, padded };
+    (hour < 24 && minutes < 60 && seconds < 60).then_some(clock)
 }

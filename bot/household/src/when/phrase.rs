@@ -67,6 +67,9 @@ impl Phrase {
         if let ["now", rest @ ..] = words {
             return once(&mut self.exact, now.clone(), rest);
         }
+        if matches!(words, ["in", count] if number(count).is_some()) {
+            bail!(Problem::new("That length has no unit. Say minutes or hours."));
+        }
         if let Some((span, rest)) = distance(words) {
             let then = now.checked_add(span).ok().with_context(unreadable)?;
             return match span.get_hours() == 0 && span.get_minutes() == 0 && span.get_seconds() == 0 {
@@ -106,7 +109,7 @@ impl Phrase {
             ensure!(self.day.is_none() && self.weekday.is_none() && self.clock.is_none(), unreadable());
             return Ok(Moment::At(exact.clone()));
         }
-        let clock = self.clock.or(self.part.map(PartOfDay::usual));
+        let clock = self.clock.map(|clock| clock.said_with(self.part)).or(self.part.map(PartOfDay::usual));
         let on = |date: Date, part| match clock {
             Some(clock) => Ok(Moment::At(clock.on(date, part)?.to_zoned_datetime(now.time_zone().clone())?)),
             None => anyhow::Ok(Moment::Day(date)),
@@ -150,14 +153,21 @@ fn iso(text: &str, now: &ZonedDateTime) -> Option<ZonedDateTime> {
     if let Ok(instant) = text.parse::<Timestamp>() {
         return Some(instant.to_zoned_datetime(zone));
     }
-    // With a space in place of the T, "2027-03-05 10" may go on to say "pm", so words decide.
-    let local = text.contains(['T', 't']).then(|| text.parse::<DateTime>().ok())??;
+    if let Ok(elsewhere) = text.parse::<ZonedDateTime>() {
+        return Some(elsewhere.with_time_zone(zone));
+    }
+    // With a space in place of the T and no seconds, "2027-03-05 10" may be a person's, so words decide.
+    let is_iso = text.contains(['T', 't']) || text.matches(':').count() == 2;
+    let local = is_iso.then(|| text.parse::<DateTime>().ok())??;
     local.to_zoned_datetime(zone).ok()
 }
 
 /// "in 20 minutes", "in an hour and a half", "3 days ago", "two weeks from now".
 fn distance<'a>(words: &'a [&'a str]) -> Option<(Span, &'a [&'a str])> {
-    let (span, rest) = length(words.strip_prefix(&["in"]).unwrap_or(words))?;
+    let (span, rest) = length(match words {
+        ["in", "about" | "around", rest @ ..] | ["in", rest @ ..] => rest,
+        _ => words,
+    })?;
     match rest {
         ["ago", rest @ ..] => Some((span.negate(), rest)),
         ["from", "now" | "today", rest @ ..] | ["later" | "time", rest @ ..] => Some((span, rest)),

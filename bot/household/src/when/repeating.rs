@@ -43,20 +43,22 @@ pub fn repeating(text: &str, now: &ZonedDateTime) -> Result<Repeating> {
         .or_else(|| clause(&mut words, &["from"], |words| moment(&spelled(words), now).is_ok()));
     let until = clause(&mut words, &["until", "till"], |_| true);
     let lasting = clause(&mut words, &["for"], |words| span(words).is_some()).and_then(|words| span(&words));
-    let (rest, clocks, part) = split(&words);
+    let (rest, clocks) = split(&words);
     let rule = match rest.last().map(String::as_str) {
         _ if !rrule.is_empty() && rest.is_empty() => rrule.join(";"),
-        Some("every" | "each" | "other") if part.is_some() => format!("{} day", spelled(&rest)),
+        Some("every" | "each" | "other") if clocks.iter().any(|(_, part)| part.is_some()) => {
+            format!("{} day", spelled(&rest))
+        }
         _ => spelled(&[rrule.iter().map(|word| word.to_string()).collect(), rest].concat()),
     };
     let rule = rule.parse::<Rule>().ok().with_context(unknown_repeat)?.in_zone(now.time_zone());
     let start = start.map(|words| spelled(&words));
-    let unclear = part.is_none() && clocks.iter().any(|clock| clock.is_ambiguous());
+    let unclear = clocks.iter().any(|(clock, part)| part.is_none() && clock.is_ambiguous());
     ensure!(!unclear && !start.as_ref().is_some_and(|start| is_ambiguous(start, now)), which_half());
     let start = start.map(|start| ahead(moment(&start, now)?, now)).transpose()?;
     let day = start.as_ref().map_or(now.date(), Moment::date);
-    let clocks = if clocks.is_empty() { part.map(PartOfDay::usual).into_iter().collect() } else { clocks };
-    let mut times = clocks.iter().map(|clock| Ok(clock.on(day, part)?.time())).collect::<Result<Vec<Time>>>()?;
+    let mut times =
+        clocks.iter().map(|(clock, part)| Ok(clock.on(day, *part)?.time())).collect::<Result<Vec<Time>>>()?;
     let within_days = ["SECONDLY", "MINUTELY", "HOURLY"].iter().any(|unit| rule.to_string().contains(unit));
     match &start {
         Some(Moment::At(start)) if times.is_empty() => times.push(start.time()),
@@ -98,7 +100,7 @@ fn span(words: &[String]) -> Option<jiff::Span> {
 }
 
 /// Separates the rule's words from the times of day. A bare number is a time only after "at".
-fn split(words: &[String]) -> (Vec<String>, Vec<Clock>, Option<PartOfDay>) {
+fn split(words: &[String]) -> (Vec<String>, Vec<(Clock, Option<PartOfDay>)>) {
     let words: Vec<&str> = words.iter().map(String::as_str).collect();
     let (mut rule, mut clocks, mut parts, mut rest, mut after_at) =
         (Vec::new(), Vec::new(), Vec::new(), &words[..], false);
@@ -119,11 +121,22 @@ fn split(words: &[String]) -> (Vec<String>, Vec<Clock>, Option<PartOfDay>) {
             }
         }
     }
-    if parts.len() > 1 && clocks.is_empty() {
-        clocks.extend(parts.iter().map(|part| part.usual()));
+    if parts.len() > 1 {
         rule.retain(|word| word != "and");
     }
-    (rule, clocks, parts.first().copied())
+    (rule, paired(&clocks, &parts))
+}
+
+/// Gives each time its own part of the day, as in "every morning at 7 and evening at 8".
+fn paired(clocks: &[Clock], parts: &[PartOfDay]) -> Vec<(Clock, Option<PartOfDay>)> {
+    let pair = |(clock, part): (&Clock, &PartOfDay)| (clock.said_with(Some(*part)), Some(*part));
+    match (clocks, parts) {
+        ([], _) => parts.iter().map(|part| (part.usual(), Some(*part))).collect(),
+        ([_], [_, ..]) => clocks.iter().cycle().zip(parts).map(pair).collect(),
+        _ if clocks.len() == parts.len() => clocks.iter().zip(parts).map(pair).collect(),
+        (_, [part]) => clocks.iter().map(|clock| (*clock, Some(*part))).collect(),
+        _ => clocks.iter().map(|clock| (*clock, None)).collect(),
+    }
 }
 
 /// The words as a phrase again, with "15 th" and "2027-03-05 t 09:00" whole.

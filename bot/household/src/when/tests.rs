@@ -45,6 +45,11 @@ fn times_of_day_are_read_as_people_say_them() {
         ("tomorrow at 7 in the evening", "2027-03-25 19:00+0100"),
         ("tomorrow morning", "2027-03-25 09:00+0100"),
         ("tonight at 9", "2027-03-24 21:00+0100"),
+        ("tonight at 10:30", "2027-03-24 22:30+0100"),
+        ("tonight at 12:30", "2027-03-25 00:30+0100"),
+        ("tomorrow at 11:15 in the evening", "2027-03-25 23:15+0100"),
+        ("tomorrow morning at 10:30", "2027-03-25 10:30+0100"),
+        ("tomorrow 10:30", "2027-03-25 10:30+0100"),
         ("at 8", "2027-03-24 20:00+0100"),
         ("08:00", "2027-03-25 08:00+0100"),
         ("4 o'clock", "2027-03-24 16:00+0100"),
@@ -56,6 +61,7 @@ fn times_of_day_are_read_as_people_say_them() {
 fn distances_count_from_now() {
     check(&[
         ("in 20 minutes", "2027-03-24 14:40+0100"),
+        ("in about 5 minutes", "2027-03-24 14:25+0100"),
         ("in three minutes", "2027-03-24 14:23+0100"),
         ("in an hour and a half", "2027-03-24 15:50+0100"),
         ("in half an hour", "2027-03-24 14:50+0100"),
@@ -64,6 +70,28 @@ fn distances_count_from_now() {
         ("two weeks from now at 9am", "2027-04-07 09:00+0200"),
         ("in 3 days", "2027-03-27"),
     ]);
+}
+
+#[test]
+fn a_time_to_send_at_keeps_its_seconds() {
+    for (words, expected) in [
+        ("in 2 seconds", "14:20:02"),
+        ("in 2s", "14:20:02"),
+        ("in 1 minute", "14:21:00"),
+        ("in a minute", "14:21:00"),
+        ("90 seconds", "14:21:30"),
+        ("20 minutes", "14:40:00"),
+        ("2027-03-24T14:21", "14:21:00"),
+        ("2027-03-24T14:20:05", "14:20:05"),
+        ("2027-03-24 14:20:05", "14:20:05"),
+        ("2027-03-24 14:20:05.250000", "14:20:05"),
+        ("2027-03-24T13:20:05Z", "14:20:05"),
+        ("2027-03-24T10:00[America/New_York]", "15:00:00"),
+        ("today 14:20:05", "14:20:05"),
+    ] {
+        let found = timings(words, &now(), 1).unwrap_or_else(|error| panic!("{words}: {error}"));
+        assert_eq!(found[0].next.strftime("%F %T").to_string(), format!("2027-03-24 {expected}"), "{words}");
+    }
 }
 
 #[test]
@@ -91,6 +119,7 @@ fn what_is_past_or_unclear_is_refused_with_the_reason() {
         ("today 9am", "is in the past"),
         ("4/5/2027", "day first or month first"),
         ("friday 5 april", "does not match Monday 5 April 2027"),
+        ("in 20", "has no unit"),
         ("30 february", "no such date"),
         ("tomorrow 25:00", "cannot be read"),
         ("tuesday or wednesday", "cannot be read"),

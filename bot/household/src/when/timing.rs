@@ -32,6 +32,13 @@ pub fn timings(words: &str, now: &ZonedDateTime, least_minutes: i64) -> Result<V
 }
 
 fn once(words: &str, now: &ZonedDateTime) -> Result<ZonedDateTime> {
+    let spelled = phrase::words(words);
+    if let Some((_, [])) = phrase::length(&spelled.iter().map(String::as_str).collect::<Vec<_>>()) {
+        // "20 minutes" can only count from now, but "2h" is also how some write two o'clock.
+        let either = "That could be a time of day or a length. Say it as in \"02:00\" or \"in 2 hours\".";
+        ensure!(Phrase::read(words, now).is_err(), Problem::new(either));
+        return once(&format!("in {words}"), now);
+    }
     let phrase = Phrase::read(words, now)?;
     ensure!(!phrase.is_ambiguous(), which_half());
     let time = at_usual_time(phrase.resolve(now, None)?, now)?;

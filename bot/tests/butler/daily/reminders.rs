@@ -2,7 +2,7 @@
 
 use serde_json::json;
 
-use super::{command, propose};
+use super::{command, make_due, propose};
 use crate::home::{Home, OWNER};
 use crate::stand_in::model::{call, say};
 
@@ -18,10 +18,24 @@ fn a_reminder_fires_with_no_model_call_and_snooze_that_finds_it() {
     assert_eq!(propose(&home, "remind", json!({"text": "Tea", "when": "in 3 seconds"})).labels(), ["Undo"]);
     let (calls, ring) = (home.model.calls(), home.sees("⏰ Tea"));
     assert_eq!((home.model.calls(), ring.labels()), (calls, vec!["Done", "Snooze 10 min", "1 hour", "Tomorrow"]));
-    let receipt = propose(&home, "reminder_change", json!({"action": "snooze", "when": "20 minutes"}));
+    let receipt = propose(&home, "reminder_change", json!({"action": "snooze", "when": "20"}));
     assert!(home.model.saw().contains(r"You sent a reminder:\n⏰ Tea") && receipt.text.contains("Snooze: Tea"));
     assert!(home.tap(&ring, "Done").text.ends_with("✅ Done by Ann"));
     assert!(home.tap(&command(&home, OWNER, "/reminders"), "Cancel 1: Tea").text.starts_with("No reminders"));
+}
+
+#[test]
+fn a_reminder_comes_once_and_with_no_model_however_often_the_bot_is_killed() {
+    let mut home = in_real_time();
+    propose(&home, "remind", json!({"text": "Tea", "when": "2099-01-01T10:00:05"}));
+    let calls = home.model.calls();
+    home.restart();
+    make_due(&mut home, "reminders");
+    home.after(|| drop(home.sees("⏰ Tea")));
+    home.restart();
+    assert!(command(&home, OWNER, "/reminders").text.starts_with("No reminders"));
+    let rings = home.telegram.state().shown.iter().filter(|shown| shown.text.starts_with("⏰ Tea")).count();
+    assert_eq!((rings, home.model.calls()), (1, calls));
 }
 
 #[test]
