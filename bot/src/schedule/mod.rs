@@ -28,7 +28,7 @@ const LONGEST_SLEEP: Duration = Duration::from_secs(60);
 const AFTER_A_FAULT: Duration = Duration::from_secs(3);
 /// The weather is fetched this long before a brief, so that a slow service cannot make it late.
 const HEAD_START: Duration = Duration::from_secs(10);
-/// What the weather gets when a brief is already due.
+/// The least that the weather gets, even if the brief is due sooner.
 const GRACE: Duration = Duration::from_secs(3);
 
 pub struct Schedule {
@@ -79,11 +79,13 @@ impl Schedule {
         let Some(due) = store.read(brief::next_due)? else { return Ok(()) };
         let sky = match store.read(|db| weather::home(db, self.home.as_deref()))? {
             None => Sky::NoHome,
-            Some(home) => match timeout(until(store, due).unwrap_or(GRACE), self.meteo.forecast(&home)).await {
-                Ok(Ok((_, forecast))) => Sky::Known(Box::new(forecast)),
-                Ok(Err(why)) => Sky::Unknown(why),
-                Err(_) => Sky::Unknown(say!("weather-down")),
-            },
+            Some(home) => {
+                match timeout(until(store, due).unwrap_or_default().max(GRACE), self.meteo.forecast(&home)).await {
+                    Ok(Ok((_, forecast))) => Sky::Known(Box::new(forecast)),
+                    Ok(Err(why)) => Sky::Unknown(why),
+                    Err(_) => Sky::Unknown(say!("weather-down")),
+                }
+            }
         };
         sleep(until(store, due).unwrap_or_default().min(HEAD_START)).await;
         upkeep(store, |permit| brief::send_due(permit, zone, &sky))

@@ -48,6 +48,21 @@ struct Place {
     name: Option<String>,
     admin1: Option<String>,
     country: Option<String>,
+    country_code: Option<String>,
+}
+
+impl Place {
+    fn is_in(&self, region: &str) -> bool {
+        let region = match region.trim().to_lowercase().as_str() {
+            "uk" => "gb".to_owned(),
+            "usa" => "us".to_owned(),
+            region => region.to_owned(),
+        };
+        [&self.admin1, &self.country, &self.country_code]
+            .into_iter()
+            .flatten()
+            .any(|name| name.to_lowercase() == region)
+    }
 }
 
 impl OpenMeteo {
@@ -63,9 +78,7 @@ impl OpenMeteo {
 
     /// The forecast, with the full name of the place that was found, or else the reason for a member.
     pub async fn forecast(&self, wanted: &Text) -> Result<(Text, Forecast), Rich> {
-        let query = [("name", wanted.as_str()), ("count", "1")];
-        let Places { results } = self.get(&self.places, "v1/search", &query).await?;
-        let place = results.into_iter().next().ok_or_else(|| say!("weather-no-place", place = wanted))?;
+        let place = self.find(wanted.as_str()).await?.ok_or_else(|| say!("weather-no-place", place = wanted))?;
         let (latitude, longitude) = (place.latitude.to_string(), place.longitude.to_string());
         let query = [
             ("latitude", latitude.as_str()),
@@ -80,6 +93,20 @@ impl OpenMeteo {
         forecast.fahrenheit = self.fahrenheit;
         let name = [place.name, place.admin1, place.country].into_iter().flatten().collect::<Vec<_>>().join(", ");
         Ok((Text::line(Kind::Outside, &shorten(&name, 120)), forecast))
+    }
+
+    /// The service often finds nothing for "Paris, Texas", so the town's namesakes are sifted here.
+    async fn find(&self, wanted: &str) -> Result<Option<Place>, Rich> {
+        let search = async |name: &str, count: &str| {
+            let found = self.get::<Places>(&self.places, "v1/search", &[("name", name), ("count", count)]).await;
+            found.map(|places| places.results.into_iter())
+        };
+        match (search(wanted, "1").await?.next(), wanted.split_once(',')) {
+            (None, Some((town, regions))) => {
+                Ok(search(town, "100").await?.find(|place| regions.split(',').all(|region| place.is_in(region))))
+            }
+            (found, _) => Ok(found),
+        }
     }
 
     async fn get<T: DeserializeOwned>(&self, base: &Url, path: &str, query: &[(&str, &str)]) -> Result<T, Rich> {

@@ -4,9 +4,9 @@ use jiff::{Timestamp, tz};
 use serde_json::json;
 
 use super::{command, make_due, propose};
-use crate::home::{Home, OWNER};
+use crate::home::{Home, LOOPBACK, OWNER};
 use crate::stand_in::model::{call, say};
-use crate::stand_in::server::Response;
+use crate::stand_in::server::{Response, serve};
 
 fn with_weather() -> Home {
     let mut home = Home::new();
@@ -35,6 +35,22 @@ fn with_no_home_nothing_is_dialled_and_with_one_the_forecast_is_credited() {
     assert_eq!(shown.last().unwrap().text, "Yes.\n\nWeather data by Open-Meteo.com");
     let shown = home.forward("Trip", [call("weather", json!({"place": "York"})), say("")]);
     assert_eq!(shown[0].labels(), ["Approve", "Deny"]);
+}
+
+#[test]
+fn a_town_is_found_in_its_region_though_the_service_knows_only_its_name() {
+    let paris = |admin1: &str, code: &str| json!({"name": "Paris", "admin1": admin1, "country_code": code, "latitude": 1, "longitude": 1});
+    let places = serve(LOOPBACK, move |request| match request.query("name") == "Paris" {
+        true => Response::json(200, json!({"results": [paris("Île-de-France", "FR"), paris("Texas", "US")]})),
+        false => Response::json(200, json!({})),
+    });
+    let mut home = with_weather();
+    home.settings(&format!("[weather]\nforecast_url = '{}'\ngeocoding_url = 'http://{places}'", home.web.url("")));
+    home.restart();
+    home.say("/weather Paris, texas, USA", []);
+    home.sees("Weather for Paris, Texas");
+    home.say("/weather Paris, Peru", []);
+    home.sees("knows no place called Paris, Peru");
 }
 
 #[test]
