@@ -82,6 +82,8 @@ fn times_are_read_as_people_say_them_and_doubt_is_a_question() {
         ("every morning at 7 and evening at 8", "03-25 07:00 03-26 07:00 03-24 20:00 03-25 20:00"),
         ("every morning and evening at 7", "03-25 07:00 03-26 07:00 03-24 19:00 03-25 19:00"),
         ("every morning and evening", "03-25 09:00 03-26 09:00 03-24 19:00 03-25 19:00"),
+        ("every day at midnight", "03-25 00:00 03-26 00:00"),
+        ("every friday night at 1", "the day after"),
         ("2h", "a time of day or a length"),
         ("every 8 hours", "03-24 22:20 03-25 06:20"),
         ("mondays 18:30 starting 1 april", "04-05 18:30 04-12 18:30"),

@@ -57,6 +57,10 @@ pub fn repeating(text: &str, now: &ZonedDateTime) -> Result<Repeating> {
     ensure!(!unclear && !start.as_ref().is_some_and(|start| is_ambiguous(start, now)), which_half());
     let start = start.map(|start| ahead(moment(&start, now)?, now)).transpose()?;
     let day = start.as_ref().map_or(now.date(), Moment::date);
+    let spills = clocks.iter().any(|(clock, part)| clock.on(day, *part).is_ok_and(|time| time.date() != day));
+    let which_day =
+        "That time falls on the day after the one named. Name the day that it falls on, with a time such as 00:00.";
+    ensure!(!spills || rule.to_string().contains("DAILY"), Problem::new(which_day));
     let mut times =
         clocks.iter().map(|(clock, part)| Ok(clock.on(day, *part)?.time())).collect::<Result<Vec<Time>>>()?;
     let within_days = ["SECONDLY", "MINUTELY", "HOURLY"].iter().any(|unit| rule.to_string().contains(unit));

@@ -31,8 +31,8 @@ fn a_job_whose_look_up_keeps_failing_tells_its_owner_once() {
     home.tap(&card, "Approve");
     for _ in 0..2 {
         make_due(&mut home, "jobs");
-        let settled = "SELECT 1 FROM jobs WHERE due > unixepoch() AND turn IS NULL AND failing";
-        home.after(|| drop(eventually("the run to fail", || home.sql::<i64>(settled).pop())));
+        let settled = "SELECT job FROM jobs WHERE due > unixepoch() AND turn IS NULL AND failing";
+        home.after(|| drop(eventually("the run to fail", || home.strings(settled).pop())));
     }
     assert_eq!(home.telegram.state().shown.iter().filter(|shown| shown.text.contains("job failed")).count(), 1);
 }
