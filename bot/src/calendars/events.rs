@@ -13,8 +13,18 @@ fn arrival(Item { href, etag, text }: Item, setting: &Setting) -> Arrival {
     Arrival::read(href, etag, &text, setting)
 }
 
-pub async fn push(store: &Store, link: &Link, server: &Server, calendar: &str) -> Result<()> {
+/// Reading comes first. A write that keeps failing then cannot leave the copy stale, and a proxy that
+/// answers 404 for a stopped server is not taken to have refused a write, or to have lost its event.
+pub async fn sync(store: &Store, link: &Link, server: &Server, calendar: &str) -> Result<()> {
+    pull(store, link, server, calendar).await?;
+    if push(store, link, server, calendar).await? { pull(store, link, server, calendar).await } else { Ok(()) }
+}
+
+/// Returns whether there was anything to send.
+async fn push(store: &Store, link: &Link, server: &Server, calendar: &str) -> Result<bool> {
+    let mut any = false;
     while let Some(write) = upkeep(store, |permit| queue::next(permit, link))? {
+        any = true;
         let guests = if write.tells_guests() { Guests::Tell } else { Guests::Quiet };
         let outcome = match (write.object()?, &write.place) {
             (Some(object), None) => server.create(calendar, &object, guests).await.map(Some),
@@ -36,10 +46,10 @@ pub async fn push(store: &Store, link: &Link, server: &Server, calendar: &str) -
         })?;
         held_up.map_or(Ok(()), Err)?;
     }
-    Ok(())
+    Ok(any)
 }
 
-pub async fn pull(store: &Store, link: &Link, server: &Server, calendar: &str) -> Result<()> {
+async fn pull(store: &Store, link: &Link, server: &Server, calendar: &str) -> Result<()> {
     let (cursor, known) = store.read(|db| Ok((link.cursor(db)?, link.known(db)?)))?;
     let Changes { changed, removed, skipped, token } = server.changes(calendar, cursor.as_deref(), &known).await?;
     let mut arrivals: Vec<_> =

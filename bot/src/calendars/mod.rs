@@ -25,6 +25,8 @@ use crate::settings::calendars::Backend;
 /// Items to a transaction, so that a first sync never holds up a chat.
 const BATCH: usize = 200;
 const FIRST_RETRY: Duration = Duration::from_secs(2);
+/// A check reads every task, so the many commits of one message share one.
+const BETWEEN_TASK_CHECKS: Duration = Duration::from_secs(1);
 /// A refused password is tried seldom, because too many tries lock an account.
 const REFRESHES_BETWEEN_REFUSALS: u32 = 12;
 
@@ -104,20 +106,27 @@ async fn follow(butler: &Butler, mut link: Link, backend: &Backend) {
                 let needs_owner = error.downcast_ref::<Failure>().is_some_and(|failure| !failure.is_temporary());
                 let why = match error.downcast_ref() {
                     Some(Failure::NotFound) => {
-                        "It is no longer on the server. Run `butler calendar add` to choose another".into()
+                        "Its server cannot find it. If it was deleted, run `butler calendar add` to choose another"
+                            .into()
                     }
                     _ => format!("{error:#}"),
                 };
                 let recorded = upkeep(&butler.store, |permit| link.failed(permit, &why, needs_owner));
                 listening &= recorded.is_ok() && !link.setting.tasks;
                 let later = retry.saturating_mul(4).min(refresh);
-                if needs_owner { refresh * REFRESHES_BETWEEN_REFUSALS } else { std::mem::replace(&mut retry, later) }
+                match error.downcast_ref() {
+                    Some(Failure::Credentials(_) | Failure::Refused(_)) => refresh * REFRESHES_BETWEEN_REFUSALS,
+                    _ => std::mem::replace(&mut retry, later),
+                }
             }
         };
         let due = Instant::now() + pause;
         let news = async {
             while !(listening && has_news(butler, &link)) {
                 commits.changed().await.ok();
+                if link.setting.tasks {
+                    sleep(BETWEEN_TASK_CHECKS).await;
+                }
             }
         };
         timeout_at(due, news).await.ok();
@@ -143,13 +152,11 @@ async fn sync(butler: &Butler, link: &mut Link, backend: &Backend) -> Result<()>
             .write(|tx| Member::owner(tx)?.map(|owner| Chat::at(tx, butler.id, owner.id, 0)).transpose())?;
     }
     match backend {
-        Backend::Feed(address) => feed::sync(butler, link, address).await,
+        Backend::Feed(address) => feed::sync(butler, link, address).await?,
         Backend::Server(server, id) if link.setting.tasks => {
-            tasks::sync(&butler.store, &task_list(butler, link), server, id).await
+            tasks::sync(&butler.store, &task_list(butler, link), server, id).await?;
         }
-        Backend::Server(server, id) => {
-            events::push(&butler.store, link, server, id).await?;
-            events::pull(&butler.store, link, server, id).await
-        }
+        Backend::Server(server, id) => events::sync(&butler.store, link, server, id).await?,
     }
+    upkeep(&butler.store, |permit| link.recovered(permit))
 }

@@ -50,7 +50,9 @@ pub enum Backend {
 impl CalendarSettings {
     /// What ties its local copy to it. It holds no secret.
     pub fn source(&self) -> String {
-        format!("{} {}", self.name, self.caldav.as_deref().or(self.google.as_deref()).unwrap_or("feed"))
+        // Under a new source every task would be new to both sides, so the one task list goes by its address alone.
+        let name = if self.tasks { "" } else { &self.name };
+        format!("{name} {}", self.caldav.as_deref().or(self.google.as_deref()).unwrap_or("feed"))
     }
 
     pub fn setting(&self) -> Setting {
@@ -138,4 +140,14 @@ pub fn feed_address(typed: &str) -> Result<String> {
 fn a_webcal_address_is_fetched_over_https() {
     assert_eq!(feed_address(" WebCal://school.example/a.ics?k=1").unwrap(), "https://school.example/a.ics?k=1");
     assert!(feed_address("file:///etc/passwd").is_err());
+}
+
+#[cfg(test)]
+#[test]
+fn a_renamed_task_list_is_still_the_same_list() {
+    let source = |name: &str| {
+        CalendarSettings { name: name.into(), google: Some("tasks/1".into()), tasks: true, ..Default::default() }
+            .source()
+    };
+    assert_eq!(source("Tasks"), source("Chores"));
 }

@@ -21,7 +21,8 @@ pub(super) fn tool() -> Tool {
 
 pub(super) fn add(ask: &Ask, given: Details) -> Result<Vec<Revision>> {
     let whose = Whose::read(ask, given.who.as_deref())?;
-    let calendar = whose.calendar.clone().map_or_else(|| Calendar::usual(ask.db, Viewer::of(ask)), Ok)?;
+    let calendar =
+        whose.calendar.clone().map_or_else(|| Calendar::usual(ask.db, Viewer::of(ask), Some(ask.member)), Ok)?;
     must_be_writable(ask, &calendar)?;
     let change = given.change(ask, None, &calendar)?;
     let (title, start) = change.title.zip(change.start).context("the title and start are required")?;
@@ -45,7 +46,8 @@ pub(super) fn add(ask: &Ask, given: Details) -> Result<Vec<Revision>> {
     Ok(vec![Revision {
         act: Act::Add {
             title: folded(&title),
-            day: event.start.date(),
+            start: event.raw.start.wall(),
+            who: event.who.as_ref().map(|who| folded(who.as_str())),
             message: digest((ask.now.timestamp(), ask.words)),
         },
         writes: vec![Write::fresh(calendar.id, Entry::new(&object, ask.kind).map_err(refused)?)],

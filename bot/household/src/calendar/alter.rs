@@ -8,7 +8,7 @@ use serde::Deserialize;
 
 use super::details::{self, Details, Whose, guest_warning, must_be_writable};
 use super::entry::Entry;
-use super::event::WHO;
+use super::event::{WHO, people};
 use super::origin::Origin;
 use super::revision::{Act, Target, Write, with_property};
 use super::search::{self, Match};
@@ -39,9 +39,14 @@ pub(super) fn tool() -> Tool {
     Tool::changing("calendar_change", about, [own, details::params(false)].concat(), alter)
 }
 
-pub(super) fn alter(ask: &Ask, given: Alter) -> Result<Vec<Revision>> {
-    let days = given.on.as_deref().map(|words| when::period(words, &ask.now)).transpose()?;
+pub(super) fn alter(ask: &Ask, mut given: Alter) -> Result<Vec<Revision>> {
+    // With nothing to move, a start can only say which one is meant.
+    let on = given.on.as_deref().or(given.details.start.as_deref().filter(|_| given.remove));
+    let days = on.map(|words| when::period(words, &ask.now)).transpose()?;
     let found = search::only(ask, &given.event, days)?;
+    // "Move Tom's swimming" repeats whose it is, and changes nothing about that.
+    let whose = found.event.who.as_ref().map(|who| people(who.as_str()));
+    given.details.who.take_if(|who| Some(people(who)) == whose);
     must_be_writable(ask, &found.calendar)?;
     let object = found.stored.entry.object()?;
     let Match { event, stored, calendar, .. } = &found;

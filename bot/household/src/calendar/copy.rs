@@ -136,8 +136,10 @@ impl Link {
                 }
             }
         }
-        findings::raise(permit, &self.name(), &flagged, self.owner)?;
-        findings::quote(permit, Rich::marked(say!("calendar-skipped", calendar = &self.name())), &skipped, self.owner)
+        // These quote events, which the owner may not read in another member's private calendar.
+        let chat = self.owner.filter(|owner| self.setting.private_to.is_none_or(|member| member == owner.address));
+        findings::raise(permit, &self.name(), &flagged, chat)?;
+        findings::quote(permit, Rich::marked(say!("calendar-skipped", calendar = &self.name())), &skipped, chat)
     }
 
     /// Drops the items that the server no longer has.
@@ -170,8 +172,14 @@ impl Link {
 
     /// Records that the copy is whole, as of `cursor`.
     pub fn succeeded(&self, permit: &Permit, cursor: Option<&str>) -> Result<()> {
-        let sql = "UPDATE calendars SET cursor = ?, fresh = ?, trouble = NULL, told = 0 WHERE id = ?";
+        let sql = "UPDATE calendars SET cursor = ?, fresh = ? WHERE id = ?";
         permit.execute(sql, (cursor, permit.now().as_second(), self.id)).map(drop)
+    }
+
+    /// Records that both reading and sending work.
+    pub fn recovered(&self, permit: &Permit) -> Result<()> {
+        let sql = "UPDATE calendars SET trouble = NULL, told = 0 WHERE id = ? AND trouble NOT NULL";
+        permit.execute(sql, [self.id]).map(drop)
     }
 
     /// Records a failure. If only a person can fix it, the owner is told, once.

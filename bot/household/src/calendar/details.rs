@@ -1,7 +1,7 @@
 //! The arguments that adding and changing an event share, read into the engine's terms.
 
 use anyhow::{Context, Result, ensure};
-use butler_core::{Ask, Param, Problem, Rich, Text, say};
+use butler_core::{Ask, Kind, Param, Problem, Rich, Text, say};
 use butler_ical::{Change, Person, When};
 use jiff::ZonedDateTime;
 use serde::Deserialize;
@@ -13,8 +13,21 @@ use crate::repeat;
 
 const LONGEST_NOTES: usize = 4_000;
 const MOST_GUESTS: usize = 50;
-const EVERYBODY: [&str; 10] =
-    ["all", "everyone", "everybody", "family", "household", "us", "both", "default", "primary", "none"];
+const EVERYBODY: [&str; 13] = [
+    "all",
+    "any",
+    "anyone",
+    "everyone",
+    "everybody",
+    "family",
+    "household",
+    "us",
+    "we",
+    "both",
+    "default",
+    "primary",
+    "none",
+];
 
 #[derive(Deserialize)]
 pub(super) struct Details {
@@ -45,8 +58,8 @@ pub(super) fn params(hinted: bool) -> Vec<Param> {
     ]
 }
 
-fn unless_none(words: &str) -> Option<&str> {
-    (!["none", "never", "no", "once"].contains(&folded(words).as_str())).then_some(words)
+pub(super) fn unless_none(words: &str) -> Option<&str> {
+    (!["none", "never", "no", "false", "once"].contains(&folded(words).as_str())).then_some(words)
 }
 
 impl Details {
@@ -64,7 +77,8 @@ impl Details {
         let guests = self
             .guests
             .as_ref()
-            .map(|given| guests(ask, given))
+            .filter(|given| !given.is_empty())
+            .map(|given| guests(ask, given, old))
             .transpose()?
             .filter(|guests| old.is_some() || !guests.is_empty());
         let invites = guests.as_ref().is_some_and(|guests| !guests.is_empty());
@@ -95,7 +109,8 @@ impl Details {
 
     /// Whether any text that a model wrote would be stored. A time carries none.
     pub fn has_text(&self) -> bool {
-        [&self.title, &self.location, &self.notes, &self.who].iter().any(|text| text.is_some()) || self.guests.is_some()
+        [&self.title, &self.location, &self.notes, &self.who].iter().any(|text| text.is_some())
+            || self.guests.iter().flatten().next().is_some()
     }
 
     fn now(&self, ask: &Ask) -> Result<ZonedDateTime> {
@@ -124,7 +139,7 @@ impl Details {
                 // "Move it to Friday" keeps the time of day.
                 let start =
                     if let (When::Date(day), true) = (&start, bare == words) { at_old_time(*day)? } else { start };
-                (Some(start), end.map(str::to_owned))
+                (Some(start), end)
             }
             None => (old_start.filter(|_| self.zone.is_some()).map(|old| at_old_time(old.date())).transpose()?, None),
         };
@@ -134,10 +149,19 @@ impl Details {
     }
 }
 
-fn guests(ask: &Ask, given: &[String]) -> Result<Vec<Person>> {
+/// The whole new list. Newcomers alone join those who are invited already: "invite Gran too".
+fn guests(ask: &Ask, given: &[String], old: Option<&Event>) -> Result<Vec<Person>> {
     ensure!(given.len() <= MOST_GUESTS, Problem::new(format!("The limit is {MOST_GUESTS} guests.")));
     let addresses = given.iter().flat_map(|list| list.split(',')).filter_map(unless_none);
-    addresses.map(|address| Ok(Person::new(ask.line("guest", address, 254)?.as_str()))).collect()
+    let named = addresses.map(|address| Ok(Person::new(ask.line("guest", address, 254)?.as_str())));
+    let named = named.collect::<Result<Vec<_>>>()?;
+    let invited = old.map_or(&[][..], |old| &old.raw.guests);
+    let is_new = |guest: &Person| invited.iter().all(|other| !other.email.eq_ignore_ascii_case(&guest.email));
+    Ok(if !named.is_empty() && named.iter().all(is_new) { [invited, &named].concat() } else { named })
+}
+
+pub(super) fn is_everybody(words: &str) -> bool {
+    EVERYBODY.contains(&folded(words).trim_start_matches("the "))
 }
 
 /// What `who` names: a calendar, some people, or a person who has a calendar of their own.
@@ -156,9 +180,12 @@ impl Whose {
         if let Some(named) =
             calendars.iter().find(|calendar| calendar.is_called(bare) || calendar.is_called(words.as_str()))
         {
-            return Ok(Self { calendar: Some(named.clone()), people: None });
+            // A calendar is often named after its person, whose other events count too.
+            let person = named.setting.who.as_deref().filter(|who| people(who) == people(words.as_str()));
+            let people = person.map(|who| Text::line(Kind::Household, who));
+            return Ok(Self { calendar: Some(named.clone()), people });
         }
-        if EVERYBODY.contains(&folded(bare).as_str()) {
+        if is_everybody(bare) {
             return Ok(Self::default());
         }
         let spaced = bare.replace(',', " , ");

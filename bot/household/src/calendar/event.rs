@@ -61,7 +61,7 @@ impl Event {
             || object.components().any(|event| event.is("CLASS", "PRIVATE") || event.is("CLASS", "CONFIDENTIAL"));
         let hidden = match calendar.setting.private_to {
             Some(member) => !viewer.is(member),
-            None => !viewer.is_owner() && marked(),
+            None => !calendar.confides_in(viewer) && marked(),
         };
         let mut kind = kind.max(calendar.setting.kind);
         let mut label = object.main().text(WHO);
@@ -114,7 +114,7 @@ impl Event {
 
     /// An event that is nobody's in particular is everybody's.
     pub(super) fn concerns(&self, person: &str) -> bool {
-        self.who.as_ref().is_none_or(|who| people(who.as_str()).contains(&folded(person)))
+        self.who.as_ref().is_none_or(|who| people(who.as_str()).iter().any(|one| names(one, person)))
     }
 
     pub fn clashes_with(&self, other: &Self) -> bool {
@@ -213,4 +213,10 @@ fn alarm(minutes: i64) -> Rich {
 /// The names in "Ann and Tom".
 pub(super) fn people(names: &str) -> Vec<String> {
     names.replace(" and ", ",").split([',', '&']).map(folded).filter(|name| !name.is_empty()).collect()
+}
+
+/// Whether two names are one person's, as "Ann" and "Ann Lee" are.
+pub(super) fn names(one: &str, other: &str) -> bool {
+    let (one, other) = (folded(one), folded(other));
+    one.split(' ').zip(other.split(' ')).all(|(ours, theirs)| ours == theirs)
 }

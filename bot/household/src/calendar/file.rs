@@ -34,7 +34,7 @@ pub fn import(ask: &Ask, bytes: &[u8]) -> Result<Vec<Revision>> {
     };
     let file = butler_ical::read(bytes).map_err(unreadable)?;
     ensure!(file.objects.len() <= MOST_IN_CHAT, too_many());
-    let (calendar, zone) = (Calendar::usual(ask.db, Viewer::of(ask))?, ask.now.time_zone());
+    let (calendar, zone) = (Calendar::usual(ask.db, Viewer::of(ask), Some(ask.member))?, ask.now.time_zone());
     let (steps, notes) = plan(ask.db, &calendar, file, zone)?;
     if steps.is_empty() {
         bail!(Problem(say!("import-nothing").line(notes)));

@@ -31,7 +31,7 @@ pub(super) fn times(events: &[Event], period: Period, minutes: i64, now: &ZonedD
             from = from.max(end);
         }
         if !gaps.is_empty() {
-            let all_day = on_the_day.filter(|event| event.all_day() && !event.raw.free);
+            let all_day = on_the_day.filter(|event| event.all_day());
             let line = show_day(day).own(": ").own(gaps.join(", "));
             lines.push(all_day.fold(line, |line, event| line.own(" · all day: ").append(event.name())));
         }

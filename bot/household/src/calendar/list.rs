@@ -1,12 +1,12 @@
 //! `calendar_list`: what is on, a search, or free time.
 
 use anyhow::{Result, ensure};
-use butler_core::{Ask, Param, Problem, Rich, Text, Tool, shorten};
+use butler_core::{Ask, Member, Param, Problem, Rich, Text, Tool, shorten};
 use serde::Deserialize;
 
-use super::details::Whose;
-use super::event::people;
-use super::{Event, Viewer, agenda_for, free, search, times};
+use super::details::{Whose, is_everybody, unless_none};
+use super::event::{names, people};
+use super::{Calendar, Event, Viewer, agenda_for, free, search, times};
 use crate::record::{bounded, folded};
 use crate::when::{self, Period, show_day};
 
@@ -34,19 +34,30 @@ pub(super) fn tool() -> Tool {
     Tool::reading("calendar_list", "List or search events, or find free time.", params, list)
 }
 
-pub(super) fn list(ask: &Ask, given: List) -> Result<Rich> {
+pub(super) fn list(ask: &Ask, mut given: List) -> Result<Rich> {
+    // Small models fill in every argument.
+    given.free.take_if(|length| length == "0" || unless_none(length).is_none());
+    given.search.take_if(|words| ["*", "all", "any", "none"].contains(&folded(words).as_str()));
+    given.who.take_if(|who| is_everybody(who));
     let any_time =
         ["any", "anytime", "any time", "all", "ever", "next", "upcoming"].contains(&folded(&given.when).as_str());
     if let (true, Some(wanted), None) = (any_time, &given.search, &given.free) {
-        return nearest(ask, wanted);
+        let calendars = Calendar::all(ask.db)?;
+        let stale = calendars.iter().filter_map(|calendar| calendar.staleness(ask.db.now(), ask.now.time_zone()));
+        return Ok(nearest(ask, wanted)?.line(Rich::lines(stale)));
     }
     let period = when::period(if any_time { "upcoming" } else { &given.when }, &ask.now)?;
     ensure!((period.until - period.from).get_days() <= MOST_DAYS, Problem::new("The limit is three years at once."));
     let mut agenda = agenda_for(ask.db, period, ask.now.time_zone(), Viewer::of(ask))?;
     match Whose::read(ask, given.who.as_deref())? {
-        Whose { people: Some(names), .. } => {
-            let names = people(names.as_str());
-            agenda.events.retain(|event| names.iter().any(|name| event.concerns(name)));
+        Whose { people: Some(asked), .. } => {
+            let (asked, known) = (people(asked.as_str()), known_people(ask, &agenda.events)?);
+            // "My wife" matches no label, and must not be found free for that reason.
+            if asked.iter().all(|name| known.iter().any(|other| names(name, other))) {
+                agenda.events.retain(|event| asked.iter().any(|name| event.concerns(name)));
+            } else {
+                agenda.warnings.push("Nothing here is under one of those names, so everyone's events count.".into());
+            }
         }
         Whose { calendar: Some(calendar), .. } if given.free.is_none() => {
             agenda.events.retain(|event| event.calendar == calendar.is_remote().then(|| calendar.name()));
@@ -68,6 +79,14 @@ pub(super) fn list(ask: &Ask, given: List) -> Result<Rich> {
         .warnings
         .extend((count > 0).then(|| format!("Events of unknown date that could not be read: {count}.").into()));
     Ok(answer.line(bounded(agenda.warnings.into_iter())))
+}
+
+fn known_people(ask: &Ask, events: &[Event]) -> Result<Vec<String>> {
+    let members = Member::all(ask.db)?.into_iter().chain([ask.member.clone()]).map(|member| member.name);
+    let labels =
+        members.chain(events.iter().filter_map(|event| event.who.clone())).map(|name| name.as_str().to_owned());
+    let holders = Calendar::all(ask.db)?.into_iter().filter_map(|calendar| calendar.setting.who);
+    Ok(labels.chain(holders).flat_map(|label| people(&label)).collect())
 }
 
 fn listing(events: &[Event], period: Period) -> Rich {

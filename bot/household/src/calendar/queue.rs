@@ -57,11 +57,15 @@ pub fn has_news(db: &Reader, link: &Link) -> Result<bool> {
     Ok(db.value::<i64>(sql, [link.id])?.is_some())
 }
 
-/// The oldest write, recorded as sent.
+/// The next write, recorded as sent. One that keeps failing goes behind the others.
 pub fn next(permit: &Permit, link: &Link) -> Result<Option<Outgoing>> {
-    let write = Outgoing::matching(permit, "calendar = ? AND follows IS NULL ORDER BY id LIMIT 1", [link.id])?.pop();
+    let write =
+        Outgoing::matching(permit, "calendar = ? AND follows IS NULL ORDER BY tries, id LIMIT 1", [link.id])?.pop();
     if let Some(write) = &write {
-        permit.execute("UPDATE event_writes SET sent = ? WHERE id = ?", (Json(&write.entry), write.id))?;
+        permit.execute(
+            "UPDATE event_writes SET sent = ?, tries = tries + 1 WHERE id = ?",
+            (Json(&write.entry), write.id),
+        )?;
     }
     Ok(write)
 }
@@ -145,9 +149,11 @@ impl Outgoing {
         self.give_up(permit, say!("calendar-refused", why = &Text::line(Kind::Outside, why)))
     }
 
-    /// A new event moves to the built-in calendar, so that it is not lost.
+    /// A new event moves to the built-in calendar, so that it is not lost, unless that would show
+    /// a private one to everyone.
     fn give_up(self, permit: &Permit, why: Rich) -> Result<()> {
-        let new = Entry::load(permit, self.calendar, &self.uid)?.filter(|_| self.place.is_none());
+        let shared = Calendar::load(permit, self.calendar)?.setting.private_to.is_none();
+        let new = Entry::load(permit, self.calendar, &self.uid)?.filter(|_| self.place.is_none() && shared);
         if let Some(entry) = &new {
             Entry::put(permit, Calendar::BUILT_IN, &self.uid, Some(entry))?;
             permit.execute("UPDATE event_writes SET follows = NULL WHERE follows = ?", [self.id])?;

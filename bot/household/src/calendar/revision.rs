@@ -3,7 +3,7 @@
 use anyhow::{Result, ensure};
 use butler_core::{Applied, Change, Effect, Permit, Problem, Rich, say, unguessable};
 use butler_ical::Object;
-use jiff::civil::{Date, DateTime};
+use jiff::civil::DateTime;
 use serde::{Deserialize, Serialize};
 
 use super::entry::Entry;
@@ -27,7 +27,8 @@ pub(super) enum Act {
     /// `message` tells one message of the member's from another.
     Add {
         title: String,
-        day: Date,
+        start: DateTime,
+        who: Option<String>,
         message: String,
     },
     Change(Target),
@@ -121,9 +122,18 @@ impl Change for Revision {
 
     fn corrects(&self, earlier: &Self, words: &str) -> bool {
         match (&self.act, &earlier.act) {
-            (Act::Add { title, day, message }, Act::Add { title: old_title, day: old_day, message: old_message }) => {
+            (
+                Act::Add { title, start, who, message },
+                Act::Add { title: old_title, start: old_start, who: old_who, message: old_message },
+            ) => {
                 let named_again = || keywords(title).iter().any(|word| folded(words).contains(word));
-                title == old_title && (day == old_day || message != old_message && !named_again())
+                let someone_else = who.is_some() && old_who.is_some() && who != old_who;
+                title == old_title
+                    && match message == old_message {
+                        // One message may ask for two: "medicine at 8 and at 20".
+                        true => start == old_start && !someone_else,
+                        false => !named_again() || start.date() == old_start.date() && !someone_else,
+                    }
             }
             (Act::Change(new) | Act::Remove(new), Act::Change(old) | Act::Remove(old)) => new == old,
             _ => false,

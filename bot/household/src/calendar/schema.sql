@@ -42,11 +42,12 @@ CREATE TABLE event_writes (
     follows INTEGER REFERENCES event_writes ON DELETE SET NULL,
     -- What was sent, from just before the request until its outcome is known.
     sent TEXT,
+    tries INTEGER NOT NULL DEFAULT 0,
     -- The post that says that it is waiting, or 0 if there is nobody to tell.
     notice INTEGER,
     UNIQUE (calendar, uid)
 ) STRICT;
-CREATE INDEX event_writes_in_order ON event_writes (calendar, id);
+CREATE INDEX event_writes_in_order ON event_writes (calendar, tries, id);
 CREATE INDEX event_writes_by_follows ON event_writes (follows);
 CREATE INDEX event_writes_by_notice ON event_writes (notice);
 

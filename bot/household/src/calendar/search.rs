@@ -68,7 +68,9 @@ pub(super) fn matches(ask: &Ask, wanted: &str, days: Option<Period>) -> Result<V
     for stored in candidates {
         let Some(calendar) = calendars.iter().find(|calendar| calendar.id == stored.calendar) else { continue };
         for (window, past) in windows.iter().filter(|(window, _)| stored.entry.may_fall_in(window)) {
-            let (events, _) = stored.within(window, calendar, Viewer::of(ask))?;
+            let (mut events, _) = stored.within(window, calendar, Viewer::of(ask))?;
+            // Tuesday's night shift is the one that starts then, not Monday's that ends then.
+            events.sort_by_key(|event| days.is_some_and(|days| event.start.date() < days.from));
             let mut fitting = events
                 .into_iter()
                 .filter(|event| if number.is_some() { !event.hidden } else { event.closeness(wanted) > 0 });

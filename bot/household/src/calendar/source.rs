@@ -1,12 +1,13 @@
 //! The calendars that events come from, and how fresh each copy is.
 
 use anyhow::{Context, Result};
-use butler_core::{Json, Kind, Problem, Reader, Rich, Text, say};
+use butler_core::{Json, Kind, Member, Problem, Reader, Rich, Text, say};
 use jiff::Timestamp;
 use jiff::tz::TimeZone;
 use serde::{Deserialize, Serialize};
 
 use super::Viewer;
+use super::event::{names, people};
 use crate::record::folded;
 use crate::when::Moment;
 
@@ -41,6 +42,8 @@ pub struct Calendar {
     pub setting: Setting,
     fresh: Option<i64>,
     failing: bool,
+    /// The members whom `who` names.
+    holders: Vec<i64>,
 }
 
 impl Calendar {
@@ -49,9 +52,12 @@ impl Calendar {
     pub fn all(db: &Reader) -> Result<Vec<Self>> {
         let sql = "SELECT id, setting, fresh, trouble NOT NULL FROM calendars
                    WHERE setting NOT NULL AND setting ->> 'tasks' IS NOT 1 ORDER BY id";
+        let members = Member::all(db)?;
         db.rows(sql, (), |row| {
-            let (id, Json(setting), fresh, failing) = row.try_into()?;
-            Ok(Self { id, setting, fresh, failing })
+            let (id, Json(setting), fresh, failing): (_, Json<Setting>, _, _) = row.try_into()?;
+            let whose = people(setting.who.as_deref().unwrap_or_default());
+            let holders = members.iter().filter(|member| whose.iter().any(|who| names(who, member.name.as_str())));
+            Ok(Self { id, setting, fresh, failing, holders: holders.map(|member| member.id).collect() })
         })
     }
 
@@ -60,11 +66,13 @@ impl Calendar {
     }
 
     /// Where new events go: the calendar that the settings choose, else the first connected one that
-    /// takes them (the household's before a person's), else the built-in one.
-    pub fn usual(db: &Reader, viewer: Viewer) -> Result<Self> {
+    /// takes them (the household's, then the asker's, then another person's), else the built-in one.
+    pub fn usual(db: &Reader, viewer: Viewer, asker: Option<&Member>) -> Result<Self> {
         let open = Self::all(db)?.into_iter().filter(|one| one.takes_from(viewer));
         let rank = |one: &Self| {
-            (!one.setting.default, one.setting.private_to.is_some(), !one.is_remote(), one.setting.who.is_some())
+            let Setting { default, private_to, who, .. } = &one.setting;
+            let theirs = asker.is_some_and(|asker| one.holders.contains(&asker.id));
+            (!default, private_to.is_some(), !one.is_remote(), who.is_some(), !theirs)
         };
         open.min_by_key(rank).context("the built-in calendar is missing")
     }
@@ -79,6 +87,12 @@ impl Calendar {
 
     pub(super) fn takes_from(&self, viewer: Viewer) -> bool {
         self.setting.writable && self.setting.private_to.is_none_or(|member| viewer.is(member))
+    }
+
+    /// Whether `viewer` may read an event that was marked private in another app.
+    pub(super) fn confides_in(&self, viewer: Viewer) -> bool {
+        let theirs = self.setting.who.is_none() || self.holders.iter().any(|member| viewer.is(*member));
+        matches!(viewer, Viewer::Keeper) || viewer.is_owner() && theirs
     }
 
     pub fn is_called(&self, name: &str) -> bool {

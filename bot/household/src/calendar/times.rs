@@ -12,7 +12,7 @@ use crate::when::{self, Moment};
 const FROM_NOW: [&str; 4] = ["today", "tonight", "tomorrow", "next"];
 
 /// The start, and the words for the end if a range was given. A time alone falls on `day`.
-pub(super) fn start<'a>(words: &'a str, day: Option<Date>, now: &ZonedDateTime) -> Result<(When, Option<&'a str>)> {
+pub(super) fn start(words: &str, day: Option<Date>, now: &ZonedDateTime) -> Result<(When, Option<String>)> {
     // "Move the one on the 22nd to Thursday" means the Thursday of that week.
     let that_week = day.and_then(|day| {
         day.nth_weekday(-1, Weekday::Sunday).ok()?.tomorrow().ok()?.to_zoned_datetime(now.time_zone().clone()).ok()
@@ -22,6 +22,11 @@ pub(super) fn start<'a>(words: &'a str, day: Option<Date>, now: &ZonedDateTime) 
         day.map_or_else(|| when::moment(words, now), |day| when::moment_on(day, words, base))
     };
     let range = [" to ", " until ", "–", "-"].iter().find_map(|joint| words.rsplit_once(joint));
+    if let Some([first, last]) = range.and_then(|(first, last)| days_of_one_month(first, last))
+        && let Ok(first @ Moment::Day(_)) = read(&first)
+    {
+        return Ok((when::ahead(first, now)?.into(), Some(last)));
+    }
     let (start, end) = match (read(words), range) {
         (Err(why), Some((start, end))) => {
             // In "7-9pm", the seven is in the evening too.
@@ -34,7 +39,22 @@ pub(super) fn start<'a>(words: &'a str, day: Option<Date>, now: &ZonedDateTime) 
         }
         (start, _) => (start?, None),
     };
-    Ok((when::ahead(start, now)?.into(), end))
+    Ok((when::ahead(start, now)?.into(), end.map(str::to_owned)))
+}
+
+/// Both days in full, for "11-13 march" or "march 11 to 13".
+fn days_of_one_month(first: &str, last: &str) -> Option<[String; 2]> {
+    let number = |word: &str| {
+        let digits = ["st", "nd", "rd", "th"].iter().find_map(|ending| word.strip_suffix(ending)).unwrap_or(word);
+        digits.parse::<u8>().ok()
+    };
+    let (first, last) =
+        (first.trim().trim_start_matches("from ").trim_start_matches("the "), last.trim().trim_start_matches("the "));
+    match (first.rsplit_once(' '), last.split_once(' ')) {
+        (None, Some((day, month))) if number(first)? < number(day)? => Some([format!("{first} {month}"), last.into()]),
+        (Some((month, day)), None) if number(day)? < number(last)? => Some([first.into(), format!("{month} {last}")]),
+        _ => None,
+    }
 }
 
 fn names_only_a_weekday(words: &str) -> bool {

@@ -94,7 +94,8 @@ fn import(settings: &Settings, path: &Path, name: Option<&str>) -> Result<()> {
     let (file, zone) =
         (butler_ical::read(&read_file(path)?).with_context(|| path.display().to_string())?, settings.zone()?);
     let store = open(settings)?;
-    let target = store.read(|db| name.map_or_else(|| Calendar::usual(db, Viewer::Keeper), |name| named(db, name)))?;
+    let target =
+        store.read(|db| name.map_or_else(|| Calendar::usual(db, Viewer::Keeper, None), |name| named(db, name)))?;
     ensure!(target.setting.writable, "{} is read-only; choose another with --calendar", target.setting.name);
     let (count, notes) =
         store.write(|tx| gate::upkeep(tx, |permit| calendar::import_now(permit, &target, file, &zone)))?;

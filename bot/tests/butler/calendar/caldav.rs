@@ -75,7 +75,7 @@ fn a_write_approved_in_an_outage_is_shown_as_waiting_and_survives_a_crash() {
     let mut server = Running::radicale();
     let line = Line::to(&server.url);
     let mut home = serving(&line.url, false);
-    line.state().down = true;
+    line.state().down = Some(503);
     approve(&home, "calendar_add", json!({"title": "Dentist", "start": "today at 3"}));
     let notice = home.sees("Waiting for Family");
     let listed = list(&home, "today");
@@ -92,6 +92,24 @@ fn a_write_approved_in_an_outage_is_shown_as_waiting_and_survives_a_crash() {
         (json!(["2030-01-05T15:00:00+01:00 Dentist"]), vec![201, 412])
     );
     assert_eq!(home.sees("No longer waiting").id, notice.id);
+}
+
+#[test]
+fn a_write_outlasts_a_proxys_404_and_one_that_keeps_failing_holds_up_nothing_else() {
+    let mut server = Running::radicale();
+    let line = Line::to(&server.url);
+    let home = serving(&line.url, true);
+    *line.state() = State { down: Some(404), chokes_on: Some("Fair"), ..State::default() };
+    approve(&home, "calendar_add", json!({"title": "Fair", "start": "monday"}));
+    home.sees("Waiting for Family");
+    approve(&home, "calendar_add", json!({"title": "Dentist", "start": "friday at 3"}));
+    server.ask("save", json!([ics(&["UID:tea|SUMMARY:Tea|DTSTART:20300108T150000Z|DURATION:PT1H"])]));
+    line.state().down = None;
+    comes_to(&home, &["07 Fair", "08 16:00 Tea", "11 15:00 Dentist"]);
+    eventually("the second write", || phone(&mut server).to_string().contains("Dentist").then_some(()));
+    line.state().chokes_on = None;
+    settle(&home);
+    assert!(phone(&mut server).to_string().contains("Fair"));
 }
 
 #[test]

@@ -9,7 +9,10 @@ use crate::stand_in::server::{Request, Response, serve};
 
 #[derive(Default)]
 pub struct State {
-    pub down: bool,
+    /// The status of every answer, while the server is down.
+    pub down: Option<u16>,
+    /// A write with this word in it always meets a fault.
+    pub chokes_on: Option<&'static str>,
     /// Given in place of the answer to the next write, once that has been made.
     pub after_write: Option<Response>,
     /// The status of each write that reached the server.
@@ -28,8 +31,9 @@ impl Line {
         let shared = state.clone();
         let address = serve(LOOPBACK, move |request| {
             let mut state = shared.lock().unwrap();
-            if state.down {
-                return Response::new(503, "text/plain", "down");
+            let chokes = state.chokes_on.filter(|word| String::from_utf8_lossy(&request.body).contains(word));
+            if let Some(status) = state.down.or(chokes.map(|_| 500)) {
+                return Response::new(status, "text/plain", "down");
             }
             let (status, response) = pass_on(request, &server);
             if !matches!(request.method.as_str(), "PUT" | "DELETE") {

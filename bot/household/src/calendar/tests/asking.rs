@@ -1,5 +1,6 @@
 //! What people ask of a calendar.
 
+use butler_core::{Ask, Change};
 use serde_json::{Value, json};
 
 use super::House;
@@ -21,6 +22,10 @@ fn starts_and_ends_are_resolved_as_people_mean_them() {
     check("friday", "sunday", "Friday 11 – Sunday 13, all day");
     check("friday", "3 days", "Friday 11 – Sunday 13, all day");
     check("11 january to 13 january", "", "Friday 11 – Sunday 13, all day");
+    for days in ["11-13 march", "11th to 13th March", "march 11 - 13"] {
+        check(days, "", "Monday 11 March 2030 – Wednesday 13 March 2030, all day");
+    }
+    check("tuesday 3-5", "", "Tuesday 8, 15:00–17:00");
     check("tuesday 15:00", "16:30", "Tuesday 8, 15:00–16:30");
     check("tuesday 3pm to 5pm", "", "Tuesday 8, 15:00–17:00");
     check("tuesday 3-5pm", "", "Tuesday 8, 15:00–17:00");
@@ -62,6 +67,7 @@ fn one_occurrence_those_that_follow_or_all_are_changed() {
     check_change(json!({"remove": true}), one, "15 16:00, 22 16:00, 29 16:00");
     check_change(json!({"remove": true, "on": "22 january", "scope": "following"}), following, "8 16:00, 15 16:00");
     check_change(json!({"remove": true, "scope": "all"}), all, "");
+    check_change(json!({"remove": true, "start": "22 january 16:00"}), one, "8 16:00, 15 16:00, 29 16:00");
     check_change(json!({"on": "15 january", "start": "5pm"}), one, "8 16:00, 15 17:00, 22 16:00, 29 16:00");
     check_change(json!({"on": "22 january", "start": "thursday"}), one, "8 16:00, 15 16:00, 24 16:00, 29 16:00");
     check_change(
@@ -129,7 +135,11 @@ fn free_time_is_what_everyone_named_has_left() {
     }
     let free = |who| house.list(json!({"when": "monday", "free": "2 hours", "who": who}));
     assert!(free("Ann and Ben").ends_with("Monday 7 January 2030: 13:00–19:00"), "{}", free("Ann and Ben"));
-    assert!(free("all").starts_with("No free time"));
+    for who in ["all", "we", "Ann and her husband"] {
+        assert!(free(who).starts_with("No free time"), "{who}");
+    }
+    let filled_in = house.list(json!({"when": "monday", "free": "0", "search": "*", "who": "any"}));
+    assert_eq!(filled_in, house.list(json!({"when": "monday"})));
 }
 
 #[test]
@@ -144,4 +154,45 @@ fn a_search_looks_beyond_the_period_and_into_notes() {
     assert_eq!(house.list(json!({"when": "any", "search": "boat"})), "No event has those words.");
     let next = house.act(|_, ask| Ok(super::super::find(ask, "the mot")?.unwrap().show()));
     assert_eq!(next.plain().as_str(), "MOT, Wednesday 3 September 2031, all day");
+}
+
+#[test]
+fn the_occurrence_of_a_day_is_the_one_that_starts_then_and_may_be_named_with_its_person() {
+    let house = House::new();
+    house.add(json!({"title": "Shift", "start": "monday 22:00", "end": "8 hours", "repeat": "daily until 9 january", "who": "Ann"}));
+    house.change(json!({"event": "shift", "on": "tuesday", "start": "23:00", "who": "ann"}));
+    assert_eq!(house.january(), "7 22:00 Shift, 8 23:00 Shift, 9 22:00 Shift");
+}
+
+#[test]
+fn inviting_one_more_guest_uninvites_nobody() {
+    let check = |guests: Value, expected: &str| {
+        let house = House::new();
+        house.add(json!({"title": "Tea", "start": "monday 3pm", "guests": ["a@x.example", "b@x.example"]}));
+        house.change(json!({"event": "tea", "location": "Here", "guests": guests}));
+        let listed = house.list(json!({"when": "monday"})).replace("@x.example", "");
+        assert_eq!(listed.split_once("Guests: ").map_or("", |(_, guests)| guests), expected);
+    };
+    check(json!(["c@x.example"]), "a, b, c");
+    check(json!([]), "a, b");
+    check(json!(["b@x.example"]), "b");
+    check(json!(["none"]), "");
+}
+
+#[test]
+fn a_second_event_of_the_same_name_and_day_does_not_replace_the_first() {
+    let replaces = |words, start, who| {
+        let answer = House::new().act(|_, ask| {
+            let propose = |words, start, who| {
+                let ask = Ask { words, now: ask.now.clone(), ..*ask };
+                let given = serde_json::from_value(json!({"title": "Dentist", "start": start, "who": who}))?;
+                anyhow::Ok(super::add::add(&ask, given)?.remove(0))
+            };
+            let earlier = propose("first", "tuesday 15:00", "Tom")?;
+            Ok(propose(words, start, who)?.corrects(&earlier, words).to_string().into())
+        });
+        answer.plain().as_str().parse::<bool>().unwrap()
+    };
+    assert!(replaces("first", "tuesday 15:00", "Tom") && replaces("No, for Ann", "tuesday 15:00", "Ann"));
+    assert!(!replaces("first", "tuesday 18:00", "Tom") && !replaces("And Ann's dentist at 4", "tuesday 16:00", "Ann"));
 }

@@ -2,6 +2,7 @@
 
 mod asking;
 mod outside;
+mod whose;
 
 use anyhow::Result;
 use butler_core::{Ask, Change, Chat, Kind, Member, Permit, Problem, Rich, Role, Store, gate};

@@ -7,13 +7,13 @@ use super::House;
 use crate::calendar::copy::{self, Arrival, Link};
 use crate::calendar::{Calendar, Setting, export, import};
 
-fn file(events: &[&str]) -> String {
+pub(super) fn file(events: &[&str]) -> String {
     let events: String =
         events.iter().map(|event| format!("BEGIN:VEVENT\n{}\nEND:VEVENT\n", event.replace('|', "\n"))).collect();
     format!("BEGIN:VCALENDAR\n{events}END:VCALENDAR\n")
 }
 
-const FAIR: &str = "UID:fair|SUMMARY:Fair|DTSTART:20300108T140000Z";
+pub(super) const FAIR: &str = "UID:fair|SUMMARY:Fair|DTSTART:20300108T140000Z";
 
 impl House {
     fn import(&self, events: &[&str]) -> String {
