@@ -4,6 +4,7 @@ use anyhow::{Context, Result, ensure};
 use butler_core::{Ask, Kind, Param, Problem, Rich, Text, say};
 use butler_ical::{Change, Person, When};
 use jiff::ZonedDateTime;
+use jiff::civil::{Date, Time};
 use serde::Deserialize;
 
 use super::event::{LONGEST_LINE, people};
@@ -123,7 +124,7 @@ impl Details {
 
     fn times(&self, now: &ZonedDateTime, old: Option<&Event>) -> Result<(Option<When>, Option<When>)> {
         let old_start = old.map(|old| &old.raw.start);
-        let at_old_time = |day: jiff::civil::Date| match old_start {
+        let at_old_time = |day: Date| match old_start {
             Some(When::Time(time)) => {
                 anyhow::Ok(day.to_datetime(time.time()).to_zoned_datetime(now.time_zone().clone())?.into())
             }
@@ -145,7 +146,15 @@ impl Details {
         };
         let end = self.end.as_ref().or(range_end.as_ref()).zip(start.as_ref().or(old_start));
         let end = end.map(|(words, start)| times::end(words, start, now)).transpose()?;
-        Ok((start, end))
+        // Models write whole days as 00:00 to 23:59.
+        Ok(match (start, end) {
+            (Some(When::Time(first)), Some(When::Time(last)))
+                if first.time() == Time::midnight() && (last.hour(), last.minute()) == (23, 59) =>
+            {
+                (Some(first.date().into()), Some(last.date().tomorrow()?.into()))
+            }
+            times => times,
+        })
     }
 }
 

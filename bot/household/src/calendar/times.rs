@@ -21,11 +21,13 @@ pub(super) fn start(words: &str, day: Option<Date>, now: &ZonedDateTime) -> Resu
         let base = that_week.as_ref().filter(|monday| *monday > now && names_only_a_weekday(words)).unwrap_or(now);
         day.map_or_else(|| when::moment(words, now), |day| when::moment_on(day, words, base))
     };
+    // An event that is under way may be given its own day again.
+    let ahead = |start: Moment| if Some(start.date()) == day { Ok(start) } else { when::ahead(start, now) };
     let range = [" to ", " until ", "–", "-"].iter().find_map(|joint| words.rsplit_once(joint));
     if let Some([first, last]) = range.and_then(|(first, last)| days_of_one_month(first, last))
         && let Ok(first @ Moment::Day(_)) = read(&first)
     {
-        return Ok((when::ahead(first, now)?.into(), Some(last)));
+        return Ok((ahead(first)?.into(), Some(last)));
     }
     let (start, end) = match (read(words), range) {
         (Err(why), Some((start, end))) => {
@@ -39,7 +41,7 @@ pub(super) fn start(words: &str, day: Option<Date>, now: &ZonedDateTime) -> Resu
         }
         (start, _) => (start?, None),
     };
-    Ok((when::ahead(start, now)?.into(), end.map(str::to_owned)))
+    Ok((ahead(start)?.into(), end.map(str::to_owned)))
 }
 
 /// Both days in full, for "11-13 march" or "march 11 to 13".

@@ -19,6 +19,7 @@ fn starts_and_ends_are_resolved_as_people_mean_them() {
     };
     check("tuesday", "", "Tuesday 8, all day");
     check("2030-01-08", "2030-01-08", "Tuesday 8, all day");
+    check("2030-01-08T00:00:00", "2030-01-08T23:59:59", "Tuesday 8, all day");
     check("friday", "sunday", "Friday 11 – Sunday 13, all day");
     check("friday", "3 days", "Friday 11 – Sunday 13, all day");
     check("11 january to 13 january", "", "Friday 11 – Sunday 13, all day");
@@ -195,4 +196,12 @@ fn a_second_event_of_the_same_name_and_day_does_not_replace_the_first() {
     };
     assert!(replaces("first", "tuesday 15:00", "Tom") && replaces("No, for Ann", "tuesday 15:00", "Ann"));
     assert!(!replaces("first", "tuesday 18:00", "Tom") && !replaces("And Ann's dentist at 4", "tuesday 16:00", "Ann"));
+}
+
+#[test]
+fn an_event_that_is_under_way_can_be_made_longer() {
+    let house = House::new();
+    house.add(json!({"title": "Fair", "start": "today", "end": "sunday"}));
+    let card = house.change(json!({"event": "fair", "start": "2030-01-05T08:00", "end": "sunday 18:00"}));
+    assert!(card.ends_with("→ Fair, Saturday 5 January 2030, 08:00 – Sunday 6 January 2030, 18:00"), "{card}");
 }
