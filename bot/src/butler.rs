@@ -70,6 +70,7 @@ impl Butler {
                 .flatten()
                 .collect();
         let store = Store::open(settings.home.path(), &features)?;
+        sheets.declare(&store)?;
         let gate = Rc::new(Gate::new(features, zone));
         Ok(Rc::new(Self {
             id: store.write(|tx| Chat::butler_named(tx, FIRST))?,

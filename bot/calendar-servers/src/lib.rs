@@ -18,7 +18,7 @@ use butler_ical::Object;
 
 pub use caldav::CalDav;
 pub use failure::Failure;
-pub use google::{Credentials, Endpoints, Google, ServiceAccount, SignIn};
+pub use google::{Credentials, Endpoints, Google, ServiceAccount, SignIn, Spreadsheet};
 
 type Result<T> = std::result::Result<T, Failure>;
 

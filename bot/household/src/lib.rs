@@ -6,6 +6,7 @@
 
 pub mod brief;
 pub mod calendar;
+mod canvas;
 pub mod files;
 pub mod jobs;
 pub mod lists;

@@ -1,8 +1,45 @@
 //! The `[[sheet]]` tables.
 
+use std::path::PathBuf;
+
+use anyhow::{Context, Result, ensure};
+use butler_calendar_servers::{ServiceAccount, Spreadsheet};
+use reqwest::Client;
 use serde::Deserialize;
 
-/// A Google sheet.
+use super::Settings;
+use super::calendars::google_endpoints;
+
+/// One tab of a Google sheet.
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
-pub struct SheetSettings {}
+pub struct SheetSettings {
+    pub name: String,
+    /// The sheet's address, or its id.
+    google: String,
+    /// The first tab, unless given.
+    pub tab: Option<String>,
+    /// A service account's key, relative to the home.
+    key_file: PathBuf,
+    /// Whether only the household reads and writes it.
+    #[serde(default)]
+    pub household: bool,
+    pub refresh_seconds: Option<u32>,
+}
+
+impl SheetSettings {
+    pub fn spreadsheet(&self, settings: &Settings, http: &Client) -> Result<Spreadsheet> {
+        let id = self.google.split_once("/d/").map_or(&*self.google, |(_, rest)| rest).trim();
+        let id = id.split(['/', '?', '#']).next().unwrap_or_default();
+        let is_id = !id.is_empty() && id.bytes().all(|byte| byte.is_ascii_alphanumeric() || b"-_".contains(&byte));
+        ensure!(is_id, "`google` must be the sheet's address, as in https://docs.google.com/spreadsheets/d/ID/edit");
+        let names_another_tab = self.google.split_once("gid=").is_some_and(|(_, tab)| !tab.starts_with('0'));
+        ensure!(
+            self.tab.is_some() || !names_another_tab,
+            "its address points at one tab, so give that tab's name as `tab`"
+        );
+        let path = settings.home.path().join(&self.key_file);
+        let key = std::fs::read_to_string(&path).with_context(|| format!("cannot read {}", path.display()))?;
+        Ok(Spreadsheet::new(http.clone(), google_endpoints()?, ServiceAccount::from_json(&key)?, id))
+    }
+}

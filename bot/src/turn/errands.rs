@@ -18,7 +18,6 @@ pub(super) async fn run(butler: &Butler, errand: &Errand, turn: &Turn, member: &
             Ok(Box::new(move |tx, errand, turn| found.hand_in(tx, errand, turn)))
         }
         "weather" => butler.schedule.weather(errand, &zone).await,
-        tool if tool.starts_with("sheet_") => butler.sheets.carry_out(butler, errand).await,
         _ => butler.automations.carry_out(butler, errand).await,
     }
 }

@@ -63,6 +63,11 @@ pub mod cells {
     pub const MAX_ROWS: usize = 250_000;
     pub const MAX_COLUMNS: usize = 200;
     pub const MAX_TABS: usize = 30;
+
+    /// To the 15 digits that spreadsheets show, which hides the binary error of 0.1 + 0.2.
+    pub fn number(stored: f64) -> String {
+        format!("{stored:.14e}").parse().unwrap_or(stored).to_string()
+    }
 }
 
 /// Everything here is public: it may reach a search service or a web site.

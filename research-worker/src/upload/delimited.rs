@@ -14,12 +14,16 @@ use crate::research::text::start;
 
 const SEPARATORS: [char; 4] = [',', ';', '\t', '|'];
 const SAMPLE_BYTES: usize = 32 << 10;
+const STRAY_NULS: usize = 4;
 
 /// Gives nothing if the bytes are not plain text.
 pub fn read(bytes: &[u8]) -> Result<Option<Grid>, String> {
     let text = decode(bytes, "", "");
     let sample = start(&text, SAMPLE_BYTES).trim_start();
-    if sample.contains('\0') || sample.starts_with("%PDF-") || (sample.starts_with('<') && sample.contains("</")) {
+    if sample.matches('\0').count() > STRAY_NULS
+        || sample.starts_with("%PDF-")
+        || (sample.starts_with('<') && sample.contains("</"))
+    {
         return Ok(None);
     }
     // Excel takes a first line such as `sep=;` as an order, not as a row.

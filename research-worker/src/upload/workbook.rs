@@ -3,6 +3,7 @@
 use std::io::Cursor;
 
 use calamine::{Data, DataRef, ExcelDateTime, Ods, Reader, SheetType, SheetVisible, Xls, XlsError, Xlsx};
+use research_protocol::pipe::cells;
 
 use super::grid::Grid;
 use super::{DAMAGED, PASSWORD};
@@ -66,8 +67,7 @@ fn is_zero_padded(code: &str) -> bool {
 fn put(grid: &mut Grid, row: usize, column: usize, value: &Data) -> Result<(), String> {
     let text = match value {
         Data::String(text) => return grid.put(row, column, text, false),
-        // Spreadsheets show 15 digits, which hides the binary error of 0.1 + 0.2.
-        Data::Float(number) => format!("{number:.14e}").parse().unwrap_or(*number).to_string(),
+        Data::Float(number) => cells::number(*number),
         Data::DateTime(moment) => moment_text(moment),
         Data::DurationIso(span) => span.trim_start_matches("PT").replace(['H', 'M'], ":").replace('S', ""),
         other => other.to_string(),

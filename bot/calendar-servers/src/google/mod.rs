@@ -2,6 +2,7 @@
 
 mod convert;
 mod events;
+mod sheets;
 mod sign_in;
 mod tasks;
 mod write;
@@ -15,6 +16,7 @@ use serde_json::Value;
 use tokio::sync::Mutex;
 use url::Url;
 
+pub use sheets::Spreadsheet;
 pub use sign_in::{Credentials, ServiceAccount, SignIn};
 
 use crate::failure::refused;
@@ -31,14 +33,15 @@ pub struct Endpoints {
     pub token: Url,
     pub calendar: Url,
     pub tasks: Url,
+    pub sheets: Url,
 }
 
 impl Endpoints {
     /// Google's own paths, all on one other server.
     pub fn at(base: &Url) -> Self {
-        let [consent, token, calendar, tasks] = ["o/oauth2/v2/auth", "token", "calendar/v3", "tasks/v1"]
+        let [consent, token, calendar, tasks, sheets] = ["o/oauth2/v2/auth", "token", "calendar/v3", "tasks/v1", "v4"]
             .map(|path| under(base, &path.split('/').collect::<Vec<_>>(), &[]));
-        Self { consent, token, calendar, tasks }
+        Self { consent, token, calendar, tasks, sheets }
     }
 }
 
@@ -50,6 +53,7 @@ impl Default for Endpoints {
             token: at("https://oauth2.googleapis.com").token,
             calendar: at("https://www.googleapis.com").calendar,
             tasks: at("https://tasks.googleapis.com").tasks,
+            sheets: at("https://sheets.googleapis.com").sheets,
         }
     }
 }
@@ -78,6 +82,7 @@ pub struct Google {
     client: Client,
     endpoints: Endpoints,
     credentials: Credentials,
+    scope: &'static str,
     zone: TimeZone,
     /// The access token, and the second at which to renew it.
     access: Mutex<Option<(SecretString, i64)>>,
@@ -86,7 +91,7 @@ pub struct Google {
 impl Google {
     /// `zone` is the household's, for times that name none.
     pub fn new(client: Client, endpoints: Endpoints, credentials: Credentials, zone: TimeZone) -> Self {
-        Self { client, endpoints, credentials, zone, access: Mutex::default() }
+        Self { client, endpoints, credentials, scope: sign_in::EVENTS, zone, access: Mutex::default() }
     }
 
     async fn token(&self, renew: bool) -> Result<SecretString> {
@@ -94,7 +99,7 @@ impl Google {
         if let Some((token, _)) = access.as_ref().filter(|(_, until)| !renew && now < *until) {
             return Ok(token.clone());
         }
-        let grant = self.credentials.grant(&self.client, &self.endpoints).await?;
+        let grant = self.credentials.grant(&self.client, &self.endpoints, self.scope).await?;
         Ok(access.insert((grant.access_token, now.saturating_add(grant.expires_in) - 60)).0.clone())
     }
 

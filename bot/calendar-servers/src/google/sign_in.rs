@@ -14,7 +14,7 @@ use crate::failure::refused;
 use crate::http::{Effect, exchange};
 use crate::{Failure, Result};
 
-const EVENTS: &str = "https://www.googleapis.com/auth/calendar.events";
+pub(super) const EVENTS: &str = "https://www.googleapis.com/auth/calendar.events";
 const CALENDAR_LIST: &str = "https://www.googleapis.com/auth/calendar.calendarlist.readonly";
 const TASKS: &str = "https://www.googleapis.com/auth/tasks";
 /// Browsers refuse port 1 outright, so the code reaches no program and stays in the address bar.
@@ -96,7 +96,8 @@ async fn ask(client: &Client, endpoints: &Endpoints, form: &[(&str, &str)], if_i
 }
 
 impl Credentials {
-    pub(super) async fn grant(&self, client: &Client, endpoints: &Endpoints) -> Result<Grant> {
+    /// A person chose what to allow when they signed in. A service account asks for `scope`.
+    pub(super) async fn grant(&self, client: &Client, endpoints: &Endpoints, scope: &str) -> Result<Grant> {
         match self {
             Self::Person { client_id, client_secret, refresh_token } => {
                 let form = [
@@ -110,7 +111,7 @@ impl Credentials {
                 ask(client, endpoints, &form, fix).await
             }
             Self::Service(account) => {
-                let assertion = account.assertion(&endpoints.token, EVENTS)?;
+                let assertion = account.assertion(&endpoints.token, scope)?;
                 let form = [("grant_type", "urn:ietf:params:oauth:grant-type:jwt-bearer"), ("assertion", &assertion)];
                 let fix = "Google refused the service account's key. Check this machine's clock, or make a new key \
                            and run `butler calendar add`";

@@ -1,14 +1,12 @@
 //! The week as a tall picture, with a band for each day, since seven columns cannot be read on a phone.
 
-mod canvas;
-
 use anyhow::Result;
 use butler_core::{Language, Rich, say};
 use jiff::ToSpan;
 use jiff::civil::Date;
 
-use self::canvas::{Canvas, Face, Ink};
 use super::Event;
+use crate::canvas::{Canvas, Face, Ink};
 use crate::when::{show_month, show_weekday};
 
 const WIDTH: usize = 900;

@@ -1,0 +1,146 @@
+//! Finds the table in a tab: its header below any title, and its rows without units and totals.
+
+use anyhow::{Result, bail, ensure};
+use butler_core::{Kind, Problem, Rich, Text, say, shorten};
+use research_protocol::pipe::cells::{MAX_COLUMNS, MAX_ROWS, NEXT_ROW, NUMBER};
+
+use super::super::date;
+use super::super::export::FORMULA_STARTS;
+use super::super::number::{self, Spelled};
+use super::super::sheet::{LONGEST_NAME, cells, column_names};
+
+/// How far down the header is looked for.
+const SAMPLE_ROWS: usize = 60;
+const COVER_ROWS: usize = 4;
+/// The most that an xlsx cell holds, so that every sheet can be exported again.
+const LONGEST_CELL: usize = 32_767;
+const TOTALS: [&str; 7] = ["total", "totals", "grand total", "sum", "summe", "gesamt", "suma"];
+
+/// A row's number in the file, and its cells.
+pub type Line<'a> = (usize, &'a str);
+
+pub struct Tab<'a> {
+    pub name: Text,
+    pub columns: Vec<Text>,
+    /// Where each of the columns is in a line.
+    pub positions: Vec<usize>,
+    pub lines: Vec<Line<'a>>,
+    pub notes: Vec<Rich>,
+}
+
+pub fn bare(cell: &str) -> &str {
+    cell.trim_start_matches(NUMBER).trim()
+}
+
+/// Cleaned, and without the apostrophe with which an export keeps text from being a formula.
+pub fn as_text(cell: &str) -> String {
+    let text = Text::new(Kind::Outside, &cell.replace('\u{A0}', " "));
+    let text = text.as_str().trim();
+    text.strip_prefix('\'').filter(|rest| rest.starts_with(FORMULA_STARTS)).unwrap_or(text).to_owned()
+}
+
+fn filled(line: &str) -> impl Iterator<Item = (usize, &str)> {
+    cells(line).map(bare).enumerate().filter(|(_, cell)| !cell.is_empty())
+}
+
+/// Whether a row could be a header. Years can be headings.
+fn is_wordy(line: &str) -> bool {
+    let is_year = |cell: &str| cell.parse::<u16>().is_ok_and(|year| (1900..2100).contains(&year));
+    !filled(line).any(|(_, cell)| !is_year(cell) && is_value(cell))
+}
+
+fn is_value(cell: &str) -> bool {
+    let number = Spelled::of(cell).filter(Spelled::is_money_or_bare);
+    number.is_some_and(|number| number.readings() != [None, None]) || date::readings(cell, false) != [None, None]
+}
+
+fn left_out((row, line): Line) -> Rich {
+    let words = filled(line).map(|(_, cell)| cell).collect::<Vec<_>>().join(" ");
+    say!("sheet-left-row", row = row, text = &Text::line(Kind::Outside, &shorten(&words, LONGEST_NAME)))
+}
+
+impl<'a> Tab<'a> {
+    /// Gives nothing for an empty tab.
+    pub fn new(tab: &'a str) -> Result<Option<Self>> {
+        let mut lines = tab.split(NEXT_ROW).enumerate();
+        let name = Text::line(Kind::Outside, &shorten(lines.next().unwrap_or_default().1, LONGEST_NAME));
+        // A table that was copied from a chat may still have its code fence.
+        let has_cells = |(_, line): &Line| filled(line).any(|(_, cell)| !cell.starts_with("```"));
+        let mut lines: Vec<_> = lines.filter(has_cells).take(MAX_ROWS + 1).collect();
+        let width = lines.iter().map(|(_, line)| cells(line).count()).max().unwrap_or(0);
+        ensure!(lines.len() <= MAX_ROWS && width <= MAX_COLUMNS, Problem(say!("sheet-too-wide", most = MAX_COLUMNS)));
+        let Some((top, has_header)) = find_top(&lines) else { return Ok(None) };
+        let mut notes: Vec<_> = lines.drain(..top).map(left_out).collect();
+        let header = if has_header { lines.remove(0).1 } else { "" };
+        notes.extend((!has_header).then(|| say!("sheet-no-header")));
+        // Exports of several pages repeat the header.
+        lines.retain(|(_, line)| *line != header);
+
+        let (names, mut used): (Vec<_>, _) = (cells(header).map(bare).collect(), vec![false; width]);
+        for (row, line) in [(0, header)].iter().chain(&lines) {
+            for (position, cell) in filled(line) {
+                used[position] = true;
+                ensure!(cell.len() <= LONGEST_CELL, Problem(say!("sheet-long-cell", row = *row)));
+                // In a text file this is a separator that should have been in quotes, and has moved every later cell.
+                if has_header && name.is_empty() && position >= names.len() {
+                    bail!(Problem(say!("sheet-ragged", row = *row)));
+                }
+            }
+        }
+        let positions: Vec<_> = (0..width).filter(|position| used[*position]).collect();
+        let names: Vec<_> = positions.iter().map(|position| as_text(names.get(*position).unwrap_or(&""))).collect();
+        if has_header && starts_with_units(&lines) {
+            notes.push(left_out(lines.remove(0)));
+        }
+        Ok(Some(Self { name, columns: column_names(&names, names.len(), Kind::Outside), positions, lines, notes }))
+    }
+
+    pub fn is_cover(&self) -> bool {
+        self.columns.len() == 1 && self.lines.len() < COVER_ROWS
+    }
+
+    /// A note on the last row if it is called a total, and whether to drop it. It must also add up,
+    /// since Total sells petrol too.
+    pub fn total(&self, rows: &str) -> Option<(Rich, bool)> {
+        let (last, above) = self.lines.split_last()?;
+        let is_label = |cell: &str| TOTALS.contains(&&*cell.trim_end_matches(':').to_lowercase());
+        filled(last.1).find(|(_, cell)| is_label(cell))?;
+        let column =
+            |index| rows.split_terminator(NEXT_ROW).map(move |row| cells(row).nth(index).and_then(number::value));
+        let adds_up = |index| {
+            let sum =
+                column(index).take(above.len()).flatten().map(|(value, _)| value).reduce(|a, b| a.saturating_add(b));
+            sum.zip(column(index).next_back().flatten())
+                .is_some_and(|(sum, (total, _))| sum.round_dp(total.scale()) == total)
+        };
+        let has_date = filled(last.1).any(|(_, cell)| date::readings(cell, false) != [None, None]);
+        let is_total = (0..self.columns.len()).any(adds_up);
+        (!has_date).then(|| (if is_total { left_out(*last) } else { say!("sheet-kept-total", row = last.0) }, is_total))
+    }
+}
+
+/// Where the table starts, and whether it does so with a header: at the first row that is nearly as
+/// full as the header or the usual row.
+fn find_top(lines: &[Line]) -> Option<(usize, bool)> {
+    let sample = lines.iter().take(SAMPLE_ROWS).map(|(_, line)| (filled(line).count(), is_wordy(line), *line));
+    let sample: Vec<_> = sample.collect();
+    let mut counts: Vec<_> = sample.iter().map(|(count, ..)| *count).collect();
+    counts.sort_unstable();
+    let usual = *counts.get(counts.len() / 2)?;
+    let full = sample.iter().filter(|(_, wordy, _)| *wordy).map(|(count, ..)| *count).fold(usual, usize::max);
+    let is_top = |&(count, wordy, line): &(usize, bool, &str)| {
+        let has_corner = wordy && count > 1 && count + 1 == full && cells(line).next() == Some("");
+        (count * 4 >= full * 3 || has_corner) && !line.starts_with("# ")
+    };
+    let top = sample.iter().position(is_top).unwrap_or(0);
+    // A row of values that is less full may still be data, so it is dropped only from above a header.
+    let first_value = sample.iter().position(|(count, wordy, line)| !wordy && *count > 1 && !line.starts_with('#'));
+    Some(if sample[top].1 { (top, true) } else { (first_value.map_or(top, |first| first.min(top)), false) })
+}
+
+/// Whether the first row holds only short words, each above a number.
+fn starts_with_units(lines: &[Line]) -> bool {
+    let [(_, first), (_, second), ..] = lines else { return false };
+    let is_above_number = |position| cells(second).nth(position).is_some_and(|below| is_value(bare(below)));
+    filled(first).all(|(position, cell)| cell.chars().count() <= 6 && !is_value(cell) && is_above_number(position))
+}
