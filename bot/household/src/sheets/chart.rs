@@ -26,6 +26,8 @@ pub struct Chart {
     about: Rich,
     /// Each label, with its exact value.
     bars: Vec<(Rich, String)>,
+    /// Which of them stands for the rest. It gets no bar, which would dwarf the others.
+    rest: Option<usize>,
     total: String,
     /// How many cells are not in the sums, since they are not numbers.
     unread: usize,
@@ -45,21 +47,22 @@ impl Chart {
         ensure!(!groups.is_empty(), Problem::new("No row matches."));
         let value = |tally: &Tally| if sum.is_some() { tally.sum } else { tally.rows.into() };
         let bar = |Group { labels, tally }: &Group| (label(&labels[0], grouping.by), value(tally).to_string());
-        // The oldest, or the smallest, share one bar, so that the bars still add up to the total.
+        // The oldest, or the smallest, share one line, so that the figures still add up to the total.
         let spare = if groups.len() > MOST_BARS { groups.len() + 1 - MOST_BARS } else { 0 };
         let is_time = grouping.by != By::Text;
         let rest: Vec<_> = groups.drain(if is_time { 0..spare } else { groups.len() - spare..groups.len() }).collect();
         let mut bars: Vec<_> = groups.iter().map(bar).collect();
-        if !rest.is_empty() {
+        let place = (spare > 0).then_some(if is_time { 0 } else { bars.len() });
+        if let Some(place) = place {
             let together = rest.iter().fold(Decimal::ZERO, |sum, group| sum.saturating_add(value(&group.tally)));
             let label =
                 if is_time { say!("sheet-earlier", count = spare) } else { say!("sheet-others", count = spare) };
-            bars.insert(if is_time { 0 } else { bars.len() }, (label, together.to_string()));
+            bars.insert(place, (label, together.to_string()));
         }
         let line = |words: &str| Rich::from(&Text::line(ask.kind, words));
         let what = sum.map_or_else(|| say!("sheet-rows"), line);
         let about = Rich::joined(" · ", [what].into_iter().chain(conditions.iter().map(|condition| line(condition))));
-        Ok(Self { about, bars, total: value(&whole).to_string(), unread: unread.len() })
+        Ok(Self { about, bars, rest: place, total: value(&whole).to_string(), unread: unread.len() })
     }
 
     /// The same in words, which also serves for labels that the font cannot draw.
@@ -84,6 +87,9 @@ impl Chart {
         write(&mut canvas, &self.about.words(language), 124, LABEL - 4.0, room, Ink::GREY);
 
         let mut values: Vec<f32> = self.bars.iter().map(|(_, value)| value.parse().unwrap_or(0.0)).collect();
+        if let Some(rest) = self.rest {
+            values[rest] = 0.0;
+        }
         // A bank's spending is all below zero, and reads best as ordinary bars.
         if values.iter().all(|value| *value <= 0.0) {
             values.iter_mut().for_each(|value| *value = -*value);
@@ -96,7 +102,11 @@ impl Chart {
             write(&mut canvas, &label.words(language), top + 36, LABEL, room - taken - 24.0, Ink::DARK);
             canvas.write(&face, figure, ((WIDTH - MARGIN).saturating_sub(taken as usize), top + 36), LABEL, Ink::DARK);
             let (left, right) = (across(value.min(0.0)), across(value.max(0.0)));
-            canvas.fill((left, top + 46), ((right - left).max(3), BAR), Ink::colour(usize::from(value < 0.0)));
+            canvas.fill(
+                (left, top + 46),
+                ((right - left).max(3 * usize::from(value != 0.0)), BAR),
+                Ink::colour(usize::from(value < 0.0)),
+            );
         }
         canvas.fill((MARGIN, foot + 8), (room as usize, 2), Ink::FAINT);
         write(&mut canvas, &self.total().words(language), foot + 58, LABEL, room, Ink::DARK);

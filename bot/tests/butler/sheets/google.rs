@@ -13,6 +13,7 @@ use crate::stand_in::model::{call, say};
 use crate::stand_in::server::{Request, Response, serve};
 
 const TAB: i64 = 7;
+const OPENSSL: &str = "openssl";
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
@@ -150,7 +151,7 @@ impl Linked {
         let address = serve(LOOPBACK, move |request| served.lock().unwrap().answer(request));
         home.env.insert("BUTLER_GOOGLE_URL", format!("http://{address}"));
         let key =
-            Command::new("openssl").args(["genpkey", "-algorithm", "RSA"]).output().expect("openssl is installed");
+            Command::new(OPENSSL).args(["genpkey", "-algorithm", "RSA"]).output().expect("openssl is installed");
         let key =
             json!({"client_email": "butler@service.example", "private_key": String::from_utf8(key.stdout).unwrap()});
         std::fs::write(home.path("key.json"), key.to_string()).unwrap();
