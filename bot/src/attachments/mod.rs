@@ -15,11 +15,10 @@ use crate::alerts::{self, Finding};
 use crate::butler::Butler;
 use crate::channel::Channel;
 use crate::documents::{self, Document};
+use crate::sheets::{self, HandInUpload};
 
 /// With the rest of the prompt, this fits a context of 8,000 tokens.
 const LONGEST_TEXT: usize = 12_000;
-
-type HandInUpload = Box<dyn FnOnce(&Tx, &mut Turn, &Member) -> Result<()>>;
 
 pub struct Opened {
     /// What can be saved into the household's files.
@@ -57,7 +56,7 @@ pub async fn open(butler: &Butler, channel: &impl Channel, upload: &Upload) -> O
         let document = documents::read(&about.name, bytes.clone()).await?;
         let importable = document.is_table && butler.has_tool("sheet_append");
         let import =
-            if importable { None } else { None };
+            if importable { Some(sheets::offer_import(butler, &about.name, bytes.clone()).await?) } else { None };
         Ok(Content::Document(document, import))
     };
     let content = read
