@@ -2,7 +2,7 @@
 
 use std::rc::Rc;
 
-use anyhow::{Result, ensure};
+use anyhow::{Result, bail, ensure};
 use butler_core::conversation::Turn;
 use butler_core::{Chat, Gate, Store, outbox};
 use butler_household::{files, members, memory};
@@ -72,6 +72,9 @@ impl Butler {
         let store = Store::open(settings.home.path(), &features)?;
         sheets.declare(&store)?;
         let gate = Rc::new(Gate::new(features, zone));
+        if let Some(name) = gate.shared_name() {
+            bail!("two tools are named “{name}”: give the [[webhook]] or [[mcp]] another name");
+        }
         Ok(Rc::new(Self {
             id: store.write(|tx| Chat::butler_named(tx, FIRST))?,
             identity,

@@ -37,3 +37,4 @@ grant-revoked = Widerrufen
 card-referred = Zur Entscheidung an { $name } geschickt
 card-asked-by = Angefragt von { $name }:
 card-not-delivered = ⚠️ Die Karte hat { $name } nicht erreicht. Frag noch einmal, dann geht sie an einen anderen Erwachsenen, falls es einen gibt.
+card-under-way = Bestätigt von { $name }

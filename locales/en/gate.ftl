@@ -36,3 +36,4 @@ grant-revoked = Revoked
 card-referred = Sent to { $name } to decide
 card-asked-by = Asked by { $name }:
 card-not-delivered = ⚠️ The card did not reach { $name }. Ask again, and it goes to another adult if there is one.
+card-under-way = Approved by { $name }

@@ -37,3 +37,4 @@ grant-revoked = Revocado
 card-referred = Enviado a { $name } para que decida
 card-asked-by = Lo pide { $name }:
 card-not-delivered = ⚠️ La tarjeta no le ha llegado a { $name }. Pídelo de nuevo y se enviará a otro adulto, si lo hay.
+card-under-way = Aprobado por { $name }

@@ -9,10 +9,10 @@ mod webhook;
 
 use std::sync::Arc;
 
-use anyhow::{Context, Result, bail, ensure};
+use anyhow::{Context, Result, ensure};
 use butler_core::audit::Event;
 use butler_core::gate::Errand;
-use butler_core::{Feature, Gate, Kind, Rich, Text, say, shorten};
+use butler_core::{Feature, Kind, Rich, Text, say, shorten};
 use reqwest::Client;
 
 use self::call::{Call, Target};
@@ -51,10 +51,6 @@ impl Automations {
     }
 
     pub async fn keep_up(&self, butler: &Butler) -> ! {
-        if let Err(clash) = check_names(&butler.gate) {
-            eprintln!("butler: {clash}");
-            std::process::exit(1);
-        }
         match &self.mcp {
             Some(mcp) => mcp.watch(butler).await,
             None => std::future::pending().await,
@@ -110,13 +106,6 @@ impl Automations {
             }
             Target::Mcp { .. } => self.mcp.as_ref().with_context(gone)?.call(trip, call).await,
         }
-    }
-}
-
-fn check_names(gate: &Gate) -> Result<()> {
-    match gate.shared_name() {
-        Some(name) => bail!("two tools are named “{name}”: give the [[webhook]] or [[mcp]] another name"),
-        None => Ok(()),
     }
 }
 

@@ -29,13 +29,22 @@ pub(super) struct Item {
     pub change: Value,
     pub ticked: bool,
     pub undo: Option<Value>,
+    /// Whether running it only began an errand, whose own message says how that went.
+    pub began_errand: bool,
     /// Why it could not be run, or could not be undone.
     pub trouble: Option<Rich>,
 }
 
 impl Item {
     pub fn new(tool: &str, change: &dyn AnyChange) -> Result<Self> {
-        Ok(Self { tool: tool.to_owned(), change: change.encode()?, ticked: true, undo: None, trouble: None })
+        Ok(Self {
+            tool: tool.to_owned(),
+            change: change.encode()?,
+            ticked: true,
+            undo: None,
+            began_errand: false,
+            trouble: None,
+        })
     }
 
     pub fn decode(&self, gate: &Gate) -> Result<Box<dyn AnyChange>> {
@@ -51,12 +60,12 @@ impl Item {
         let event = Event::new(event, summary).during(turn).with("tool", self.tool.as_str());
         event.with("proposedBy", permit.member()).with("approvedBy", allowed_by).log(permit)?;
         match outcome {
-            Ok(Applied::Errand) => return Ok(true),
+            Ok(Applied::Errand) => self.began_errand = true,
             Ok(Applied::Undoable(undo)) => self.undo = Some(undo),
             Ok(Applied::Final) => {}
             Err(reason) => self.trouble = Some(reason),
         }
-        Ok(false)
+        Ok(self.began_errand)
     }
 }
 

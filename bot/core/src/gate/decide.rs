@@ -99,7 +99,7 @@ fn resume(tx: &Tx, card: &Card) -> Result<Turn> {
     if earlier.unattended {
         turn.leave_unattended(tx)?;
     }
-    turn.add(tx, Entry::Note("The look-up that you proposed was approved. Answer the member from its result.".into()))?;
+    turn.add(tx, Entry::Note("What you proposed was approved. Answer the member from its result.".into()))?;
     turn.add(tx, Entry::data("The conversation that led to it", transcript(&earlier)))?;
     Ok(turn)
 }

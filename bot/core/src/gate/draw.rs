@@ -33,6 +33,9 @@ impl Card {
             (State::Ran, _) if nothing_worked(|item| item.ticked) => say!("card-not-done"),
             (State::Undone, _) if nothing_worked(|item| item.undo.is_some()) => say!("card-not-undone"),
             (_, None) => say!("card-done"),
+            (State::Ran, Some(name)) if self.items.iter().any(|item| item.began_errand) => {
+                say!("card-under-way", name = name)
+            }
             (State::Ran, Some(name)) => say!("card-approved", name = name),
             (State::Denied, Some(name)) => say!("card-denied", name = name),
             (State::Undone, Some(name)) => say!("card-undone", name = name),
