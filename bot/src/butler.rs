@@ -79,7 +79,7 @@ impl Butler {
             id: store.write(|tx| Chat::butler_named(tx, FIRST))?,
             identity,
             models: Models([vec![model], further].concat()),
-            tools: offered(&gate, settings.tools.as_deref())?,
+            tools: offered(&gate, settings.tools.as_deref(), settings)?,
             summariser: Summariser::default(),
             store,
             gate,
@@ -110,7 +110,7 @@ impl Butler {
             id: self.store.write(|tx| Chat::butler_named(tx, &own.name))?,
             identity: Identity::open(&settings.home, &own.name)?,
             models: Models(models),
-            tools: offered(&self.gate, own.tools.as_deref())?,
+            tools: offered(&self.gate, own.tools.as_deref(), settings)?,
             summariser: Summariser::default(),
             store: self.store.clone(),
             gate: self.gate.clone(),
@@ -153,9 +153,12 @@ impl Butler {
 }
 
 /// The tools that `wanted` names, each by its whole name or by what comes before the underscore.
-fn offered(gate: &Gate, wanted: Option<&[String]>) -> Result<Vec<ToolSpec>> {
+fn offered(gate: &Gate, wanted: Option<&[String]>, settings: &Settings) -> Result<Vec<ToolSpec>> {
     let names = |name: &str, tool: &str| tool == name || tool.split('_').next() == Some(name);
-    for name in wanted.unwrap_or_default() {
+    // An MCP tool is absent until an owner approves it, which takes a running butler.
+    let may_come =
+        |name: &str| settings.mcp.iter().any(|server| name.split('_').next() == server.name.split('_').next());
+    for name in wanted.unwrap_or_default().iter().filter(|name| !may_come(name)) {
         let known = || gate.tools().map(|tool| tool.name.as_str());
         ensure!(
             known().any(|tool| names(name, tool)),

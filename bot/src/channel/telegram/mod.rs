@@ -7,6 +7,7 @@ mod layout;
 mod pace;
 mod poll;
 mod send;
+mod show;
 mod update;
 
 use std::time::Duration;
