@@ -80,3 +80,35 @@ fn the_daily_tools_fit_their_share_of_the_prompt() {
     println!("{bytes} bytes");
     assert!((2_000..=3_600).contains(&bytes), "{bytes}");
 }
+
+#[test]
+fn the_evening_look_shows_tomorrows_events_clash_birthday_and_task() {
+    let mut home = with_weather();
+    let event = |title: &str, start: &str| ("calendar_add", json!({"title": title, "start": start}));
+    let step = crate::stand_in::model::calls(&[
+        event("Dentist", "tomorrow 15:00"),
+        event("Football", "tomorrow 15:30"),
+        event("Gran's birthday", "tomorrow"),
+        ("task_add", json!({"title": "Post the card", "due": "tomorrow"})),
+    ]);
+    home.tap(&home.say("please", [step, say("")])[0], "Approve");
+    home.say("/brief evening 21:00", []);
+    make_due(&mut home, "briefs");
+    let brief = home.sees("Tomorrow, ").text;
+    println!("{brief}");
+    assert!(
+        ["15:00", "Dentist", "Football", "⚠️", "🎂", "Gran", "Post the card"].iter().all(|part| brief.contains(part))
+    );
+}
+
+#[test]
+fn the_brief_is_offered_once_after_pairing() {
+    let mut home = Home::new();
+    home.env.remove("BUTLER_OWNER");
+    home.start();
+    let start = format!("/start {}", home.strings("SELECT code FROM invitations")[0]);
+    let offer = home.say(&start, []).remove(1);
+    assert!(offer.text.contains("a brief each morning") && home.say(&start, []).len() == 1);
+    home.tap(&offer, &offer.buttons[0].0);
+    assert_eq!(home.sql::<i64>("SELECT count(*) FROM briefs WHERE due NOT NULL"), [1]);
+}

@@ -36,3 +36,18 @@ fn a_job_whose_look_up_keeps_failing_tells_its_owner_once() {
     }
     assert_eq!(home.telegram.state().shown.iter().filter(|shown| shown.text.contains("job failed")).count(), 1);
 }
+
+#[test]
+fn a_run_researches_its_frozen_question_and_no_other() {
+    let mut home = Home::running();
+    let page = home.web.page("/on", "What is on", "<p>A puppet show is on for children this weekend.</p>");
+    home.tap(
+        &propose(&home, "job_add", json!({"task": "Outings", "when": "fridays", "question": "What is on?"})),
+        "Approve",
+    );
+    home.model.will([calls(&[("research", json!({"question": "ANOTHER"}))]), say("A puppet show.")]);
+    make_due(&mut home, "jobs");
+    assert_eq!(home.sees("A puppet show.").links, [page]);
+    assert_eq!(home.sees("Ask the web: ANOTHER").labels(), ["Approve", "Deny"]);
+    assert!(!format!("{:?}", home.web.state().requests).contains("ANOTHER"));
+}

@@ -79,3 +79,38 @@ fn lateness_with_10_000_pending() {
         println!("{} ms after its time", arrived.as_millisecond() - due * 1_000);
     }
 }
+
+#[test]
+fn a_reminder_can_count_back_from_an_event_and_be_moved() {
+    let home = Home::running();
+    home.tap(&propose(&home, "calendar_add", json!({"title": "Dentist", "start": "tuesday at 3"})), "Approve");
+    let set = propose(&home, "remind", json!({"text": "Leave", "when": "an hour before the dentist"}));
+    assert!(set.text.contains("Tuesday 8 January 2030, 14:00"), "{set:?}");
+    let moved =
+        propose(&home, "reminder_change", json!({"action": "move", "reminder": "Leave", "when": "tuesday 13:30"}));
+    assert!(moved.text.contains("Tuesday 8 January 2030, 13:30"), "{moved:?}");
+}
+
+#[test]
+fn one_reaches_the_group_where_a_button_snoozes_it() {
+    let mut home = in_real_time();
+    home.in_group(OWNER, 0, json!({"text": "/admit"}), []);
+    home.tap(&propose(&home, "remind", json!({"text": "Bins", "when": "tomorrow", "who": "group"})), "Approve");
+    make_due(&mut home, "reminders");
+    let ring = home.sees("⏰ Bins");
+    assert!(ring.chat == crate::home::GROUP && home.tap(&ring, "1 hour").text.contains("Snoozed until"));
+    assert_eq!(
+        home.sql::<bool>("SELECT due - unixepoch() BETWEEN 3400 AND 3600 FROM reminders WHERE due NOT NULL"),
+        [true]
+    );
+    assert!(command(&home, OWNER, "/quiet 21:30-06:30").text.contains("from 21:30 to 06:30"));
+}
+
+#[test]
+fn one_set_at_the_terminal_reaches_the_owner_on_telegram() {
+    let mut home = in_real_time();
+    home.model.will([call("remind", json!({"text": "Tea", "when": "tomorrow"})), say("")]);
+    assert!(home.run(&["chat"], "remind me\n").0);
+    make_due(&mut home, "reminders");
+    assert_eq!(home.sees("⏰ Tea").chat, OWNER);
+}
