@@ -9,6 +9,7 @@ use crate::record::folded;
 
 #[derive(Clone, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
+#[expect(clippy::large_enum_variant, reason = "a change is boxed as soon as it is proposed")]
 pub enum Alteration {
     Set(Reminder),
     /// Quietens reminder `id`, and sets a single copy of it.

@@ -21,8 +21,18 @@ pub fn period(text: &str, now: &ZonedDateTime) -> Result<Period> {
     let iso_pair = bare.split_once('/').filter(|(first, _)| first.contains('-'));
     let pair =
         [" to ", " until ", " through ", " and ", "..", " - ", "–"].iter().find_map(|joint| bare.split_once(joint));
-    let Some((first, last)) = pair.or(iso_pair) else { return single(bare, now) };
-    let from = single(first, now)?.from;
+    let names_month = phrase::words(bare).iter().any(|word| day::month(word).is_some());
+    let day_pair = bare.split_once('-').filter(|_| names_month);
+    let Some((first, last)) = pair.or(iso_pair).or(day_pair) else { return single(bare, now) };
+    // In "11 to 13 march" and "march 11 to 13", the bare number is a day of the same month.
+    let in_month_of = |number: &str, other: &str| {
+        let day = number.trim().trim_start_matches("the ").trim_end_matches(char::is_alphabetic).parse().ok()?;
+        single(other, now).ok()?.from.with().day(day).build().ok().filter(|_| names_month)
+    };
+    if let Some(last) = in_month_of(last, first) {
+        return period(&format!("{} to {last}", single(first, now)?.from), now);
+    }
+    let from = in_month_of(first, last).map_or_else(|| single(first, now).map(|first| first.from), Ok)?;
     // In "friday to monday", the Monday is the one after that Friday.
     let starts_with_weekday = phrase::words(last).first().and_then(|word| day::weekday(word)).is_some();
     let base = if starts_with_weekday { from.to_zoned_datetime(now.time_zone().clone())? } else { now.clone() };

@@ -128,9 +128,8 @@ impl Channel for Telegram {
             text,
             entities,
         };
-        match self.api.call(&draft).await {
-            Err(Fault::Wait(time)) => self.drafts_resume.set(Instant::now() + time),
-            Ok(_) | Err(_) => {}
+        if let Err(Fault::Wait(time)) = self.api.call(&draft).await {
+            self.drafts_resume.set(Instant::now() + time);
         }
     }
 }

@@ -31,7 +31,8 @@ pub fn check_text(text: &str, entities: &Value, most: usize) -> Result<(), Strin
     for (index, entity) in list(entities).iter().enumerate() {
         let (kind, (start, end)) = (entity["type"].as_str().unwrap_or(""), span(entity));
         let known = STYLES.contains(&kind) || INERT.contains(&kind) || kind == "blockquote";
-        if !known && !(kind == "text_link" && entity["url"].as_str().is_some_and(|url| url.starts_with("http"))) {
+        let is_link = kind == "text_link" && entity["url"].as_str().is_some_and(|url| url.starts_with("http"));
+        if !(known || is_link) {
             return Err(format!("can't parse entities: bad type or URL in {entity}"));
         } else if start == end || units.get(start..end).is_none_or(|units| String::from_utf16(units).is_err()) {
             return Err(format!("can't parse entities: {entity} is outside the text or splits a character"));
