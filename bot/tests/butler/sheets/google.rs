@@ -150,8 +150,7 @@ impl Linked {
         let (mut home, served) = (Home::new(), tab.clone());
         let address = serve(LOOPBACK, move |request| served.lock().unwrap().answer(request));
         home.env.insert("BUTLER_GOOGLE_URL", format!("http://{address}"));
-        let key =
-            Command::new(OPENSSL).args(["genpkey", "-algorithm", "RSA"]).output().expect("openssl is installed");
+        let key = Command::new(OPENSSL).args(["genpkey", "-algorithm", "RSA"]).output().expect("openssl is installed");
         let key =
             json!({"client_email": "butler@service.example", "private_key": String::from_utf8(key.stdout).unwrap()});
         std::fs::write(home.path("key.json"), key.to_string()).unwrap();
