@@ -104,6 +104,9 @@ impl Opened {
                 alerts::raise(tx, turn, "research-worker", &findings)?;
                 let shown = format!("{}\n\n{}", about.name().as_str(), shorten(&document.text, LONGEST_TEXT));
                 turn.hear(tx, Entry::data("An uploaded file", Text::new(Kind::Outside, &shown)), about.message)?;
+                if import.is_none() && document.text.chars().count() > LONGEST_TEXT {
+                    turn.add(tx, Entry::Note("That is only the start of the file. Tell the member so.".into()))?;
+                }
                 if let Some(import) = import {
                     import(tx, turn, member)?;
                     turn.add(

@@ -62,7 +62,9 @@ pub async fn run(settings: &Settings, arguments: Arguments) -> Result<()> {
         Action::Import { file, dry_run, name, dates, decimal } => {
             let answers =
                 Answers([dates.map(|dates| dates == Dates::DayFirst), decimal.map(|mark| mark == Mark::Point)]);
-            let name = name.unwrap_or_else(|| file.file_name().unwrap_or_default().to_string_lossy().into());
+            // What follows the last dot is dropped as an ending.
+            let name =
+                name.map_or_else(|| file.file_name().unwrap_or_default().to_string_lossy().into(), |name| name + ".");
             let tables =
                 read(&file, &name, answers).await.with_context(|| format!("cannot import {}", file.display()))?;
             tables.iter().flat_map(|table| &table.notes).for_each(|note| eprintln!("{}", note.plain().as_str()));

@@ -96,3 +96,28 @@ fn no_path_or_link_leads_out_of_the_folder() {
         assert_eq!(home.model.saw().matches("You are Butler").count(), 1, "{path}");
     }
 }
+
+#[test]
+fn a_written_csv_file_holds_no_formula() {
+    let home = Home::running();
+    approve(&home, "file_write", json!({"path": "a.CSV", "text": "=1+1,-2.50,\"@home\"\n007;+A1"}));
+    assert_eq!(content(&home, "a.CSV").unwrap(), "'=1+1,-2.50,\"'@home\"\n007;'+A1");
+}
+
+#[test]
+fn a_second_upload_of_one_name_is_saved_beside_the_first() {
+    let home = Home::running();
+    for text in ["The first letter.", "The second letter."] {
+        home.upload("letter.txt", text, []);
+        approve(&home, "file_change", json!({"action": "save_upload", "path": "Dr. Lee/"}));
+    }
+    assert_eq!(content(&home, "Dr. Lee/letter.txt").unwrap(), "The first letter.");
+    assert_eq!(content(&home, "Dr. Lee/letter 2.txt").unwrap(), "The second letter.");
+}
+
+#[test]
+fn the_model_is_told_when_it_gets_only_the_start_of_a_document() {
+    let home = Home::running();
+    home.upload("long.txt", &*"The term begins soon. ".repeat(700), []);
+    assert!(home.model.saw().contains("only the start of the file"));
+}

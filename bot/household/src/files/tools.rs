@@ -8,9 +8,12 @@ use super::Upload;
 use super::change::{Content, FileChange, Move};
 use super::folder::{self, Folder};
 use crate::record::bounded;
+use crate::sheets::export::inert_lines;
 
 const LONGEST_WRITE: usize = 200_000;
 const PAGE_CHARS: usize = 6_000;
+/// A spreadsheet opens text files with these endings.
+const TABLE_ENDINGS: [&str; 4] = [".csv", ".tsv", ".tab", ".xls"];
 
 pub fn all() -> Vec<Tool> {
     let path = || Param::text("path", "").required();
@@ -43,7 +46,11 @@ fn write(ask: &Ask, Write { path, text }: Write) -> Result<Vec<FileChange>> {
         text.len() <= LONGEST_WRITE,
         Problem::new(format!("The limit for a written file is {LONGEST_WRITE} bytes."))
     );
-    Ok(vec![put(ask, folder::path(ask.kind, &path)?, Content::Text(Text::new(ask.kind, &text)))?])
+    let (path, mut text) = (folder::path(ask.kind, &path)?, Text::new(ask.kind, &text));
+    if TABLE_ENDINGS.iter().any(|ending| path.as_str().to_lowercase().ends_with(ending)) {
+        text = Text::stored(text.kind(), inert_lines(text.as_str()));
+    }
+    Ok(vec![put(ask, path, Content::Text(text))?])
 }
 
 fn put(ask: &Ask, path: Text, content: Content) -> Result<FileChange> {
@@ -140,11 +147,19 @@ fn save_uploads(ask: &Ask, raw: &str) -> Result<Vec<FileChange>> {
             .as_str()
             .rsplit_once('/')
             .map_or((String::new(), path.as_str()), |(parent, last)| (format!("{parent}/"), last));
-        let path = if last.contains('.') {
+        let path = if last.contains('.') && !raw.ends_with('/') {
             folder::path(path.kind(), &format!("{parent}{number}{last}"))?
         } else {
-            let own = shorten(name.as_str().replace(['/', '\\'], "-").trim_start_matches(['.', '~']), 60);
-            folder::path(name.kind(), &format!("{}/{number}{own}", path.as_str()))?
+            let own = name.as_str().replace(['/', '\\'], "-");
+            let own = own.trim_start_matches(['.', '~']);
+            let (stem, ending) = own.split_at(own.rfind('.').unwrap_or(own.len()));
+            let (stem, ending) = (format!("{}/{number}{}", path.as_str(), shorten(stem, 60)), shorten(ending, 10));
+            // Every photo comes under one name, and must not push the last one into the bin.
+            let folder = Folder::of(ask.db)?;
+            let numbered = (2..).map(|copy| format!("{stem} {copy}{ending}"));
+            let free =
+                [format!("{stem}{ending}")].into_iter().chain(numbered).find(|path| folder.stamp(path).is_none());
+            folder::path(name.kind(), &free.unwrap_or_default())?
         };
         put(ask, path, Content::Upload { id: upload.id, name })
     };

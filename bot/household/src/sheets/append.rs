@@ -12,6 +12,8 @@ use super::number::{Spelled, is_plain};
 use super::sheet::{Home, LONGEST_NAME, Sheet, column_key, column_names, joined};
 
 const LONGEST_CELL: usize = 2_000;
+/// A first row with one of these is a header, even with no figures below it.
+const HEADINGS: [&str; 9] = ["date", "datum", "fecha", "name", "nombre", "amount", "cost", "category", "description"];
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
@@ -23,7 +25,8 @@ pub struct Append {
 
 pub fn append(ask: &Ask, Append { sheet, rows, columns }: Append) -> Result<Vec<SheetChange>> {
     let found = Sheet::find(ask.db, &sheet)?;
-    let (is_new, mut rows, mut columns) = (found.is_none(), unwrapped(rows), columns.unwrap_or_default());
+    let (is_new, mut columns) = (found.is_none(), columns.unwrap_or_default());
+    let mut rows = unwrapped(rows, found.as_ref().map_or(0, |sheet| sheet.columns.len()).max(columns.len()));
     let mut sheet = match found {
         Some(sheet) => sheet,
         None => Sheet::new(ask.line("sheet's name", &sheet, LONGEST_NAME)?, Vec::new(), Home::Here),
@@ -95,8 +98,8 @@ fn place(ask: &Ask, sheet: &mut Sheet, name: &str) -> Result<usize> {
     Ok(sheet.columns.len() - 1)
 }
 
-/// Forgives JSON inside a string, and one row that is not inside a list.
-fn unwrapped(rows: Value) -> Vec<Value> {
+/// Forgives JSON inside a string, one row that is not inside a list, and bare cells for a single column.
+fn unwrapped(rows: Value, width: usize) -> Vec<Value> {
     let parsed = |value: Value| {
         let inner = value.as_str().and_then(|text| serde_json::from_str::<Value>(text).ok());
         inner.filter(|inner| inner.is_array() || inner.is_object()).unwrap_or(value)
@@ -105,6 +108,7 @@ fn unwrapped(rows: Value) -> Vec<Value> {
         Value::Array(rows) if rows.iter().cloned().map(parsed).all(|row| row.is_array() || row.is_object()) => {
             rows.into_iter().map(parsed).collect()
         }
+        Value::Array(cells) if width == 1 => cells.into_iter().map(|cell| Value::Array(vec![cell])).collect(),
         row => vec![row],
     }
 }
@@ -114,8 +118,9 @@ fn header(sheet: &Sheet, rows: &[Value], columns: &[String]) -> Option<Vec<Strin
     let first = rows.first()?.as_array()?.iter().map(|name| name.as_str().map(str::to_owned));
     let first: Vec<_> = first.collect::<Option<_>>().filter(|names: &Vec<_>| !names.is_empty())?;
     let has_digits = |row: &Value| row.to_string().contains(|letter: char| letter.is_ascii_digit());
+    let is_heading = |name: &String| HEADINGS.contains(&&*column_key(name));
     let is_header = match (columns, &sheet.columns[..]) {
-        ([], []) => !has_digits(&rows[0]) && rows.iter().any(has_digits),
+        ([], []) => !has_digits(&rows[0]) && (rows.iter().any(has_digits) || first.iter().any(is_heading)),
         ([], _) => first.iter().all(|name| sheet.position(name).is_some()),
         _ => first.iter().map(|name| column_key(name)).eq(columns.iter().map(|name| column_key(name))),
     };

@@ -33,6 +33,18 @@ pub fn names_dates(column: &str) -> bool {
     words.any(|word| DATE_WORDS.iter().any(|ending| word.ends_with(ending)))
 }
 
+/// Whether even a bare number is a date there. Not so under "Amount due" or "Paid to date".
+pub fn names_only_dates(column: &str) -> bool {
+    let column = column.to_lowercase();
+    let words: Vec<_> = column.split(|letter: char| !letter.is_alphabetic()).filter(|word| !word.is_empty()).collect();
+    match words[..] {
+        ["due" | "tag" | "candidate" | "mandate"] => false,
+        [word] => names_dates(word),
+        _ if words.windows(2).any(|pair| pair == ["to", "date"]) => false,
+        _ => words.iter().any(|word| matches!(*word, "date" | "fecha") || word.ends_with("datum")),
+    }
+}
+
 /// The day of a cell that can mean only one.
 pub fn value(cell: &str) -> Option<Date> {
     let day = |text: &str| text.get(..10).filter(|day| day.as_bytes()[4] == b'-')?.parse().ok();

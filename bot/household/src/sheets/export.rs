@@ -101,6 +101,18 @@ fn inert(cell: &str) -> Cow<'_, str> {
     if cell.starts_with(FORMULA_STARTS) && !is_plain(cell) { format!("'{cell}").into() } else { cell.into() }
 }
 
+/// The text of a CSV file with no cell a formula, whichever separator a spreadsheet takes it to have.
+pub fn inert_lines(text: &str) -> String {
+    const ENDS: [char; 5] = [',', ';', '\t', '\r', '\n'];
+    let mut safe = String::new();
+    for piece in text.split_inclusive(ENDS) {
+        let (front, rest) = piece.split_at(piece.len() - piece.trim_start_matches([' ', '"']).len());
+        let (cell, back) = rest.split_at(rest.trim_end_matches(ENDS).trim_end_matches([' ', '"']).len());
+        safe.extend([front, &inert(cell), back]);
+    }
+    safe
+}
+
 fn write_cell(
     tab: &mut Worksheet,
     (row, column): (u32, u16),

@@ -3,7 +3,7 @@
 use std::cmp::Ordering::{self, Equal, Greater, Less};
 
 use anyhow::{Context, Result, ensure};
-use butler_core::{Ask, Kind, Reader};
+use butler_core::{Ask, Kind, Problem, Reader};
 use jiff::ToSpan;
 use rust_decimal::Decimal;
 
@@ -42,7 +42,10 @@ impl Filter {
     pub fn new(ask: &Ask, sheet: &Sheet, conditions: &[String]) -> Result<Self> {
         // "a = 1 and b = 2" is two conditions, and "shop = Marks and Spencer" is one.
         let read = |text: &String| {
-            let parts = text.replace(" AND ", " and ");
+            let parts = text.replace(" AND ", " and ").replace(" OR ", " or ");
+            // Taken as one value, it would match nothing, and the sum would be 0.
+            let is_choice = parts.split(" or ").skip(1).any(|part| condition(ask, sheet, part).is_ok());
+            ensure!(!is_choice, Problem::new("There is no `or`. Write COLUMN in (a, b), or ask twice."));
             let parts = parts.split(" and ").map(|part| condition(ask, sheet, part)).collect::<Result<Vec<_>>>();
             parts.or_else(|_| Ok::<_, anyhow::Error>(vec![condition(ask, sheet, text)?]))
         };
@@ -63,7 +66,7 @@ fn condition(ask: &Ask, sheet: &Sheet, text: &str) -> Result<(usize, Wanted)> {
     if let (true, Ok(numbers)) = (text.trim_start().starts_with('#'), numbers.collect()) {
         return Ok((0, Wanted::Numbers(numbers)));
     }
-    let words = [(" contains ", &[][..]), (" in ", &[Equal]), (" is ", &[Equal])];
+    let words = [(" contains ", &[][..]), (" in ", &[Equal]), (" is not ", &[Less, Greater]), (" is ", &[Equal])];
     let mut splits = COMPARISONS.iter().chain(&words).flat_map(|&(sign, accepted)| {
         text.match_indices(sign).filter_map(move |(at, _)| {
             Some((sheet.position(text.get(..at)?)?, sign, accepted, text.get(at + sign.len()..)?))

@@ -15,6 +15,9 @@ use super::{date, number};
 const LONGEST_LABEL: usize = 80;
 /// Enough rows to find a date in a sheet that has them.
 const SAMPLE_ROWS: i64 = 200;
+/// Some banks give each amount's currency in a column of its own.
+const CURRENCY_COLUMNS: [&str; 4] = ["currency", "währung", "moneda", "divisa"];
+const AMOUNT_COLUMNS: [&str; 6] = ["amount", "cost", "price", "total", "betrag", "importe"];
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum By {
@@ -120,11 +123,17 @@ impl Summary {
     ) -> Result<Self> {
         let (mut summary, mut places) = (Self::default(), HashMap::new());
         let (mut currency, mut is_mixed, mut is_exact) = (String::new(), false, true);
+        let is_amount = sum.is_some() && AMOUNT_COLUMNS.iter().any(|name| sheet.position(name) == sum);
+        let currencies = CURRENCY_COLUMNS.iter().find_map(|name| sheet.position(name)).filter(|_| is_amount);
         filter.scan(db, sheet, |row_number, row, kind| {
+            let named = currencies.map(|column| cell(row, column)).filter(|named| !named.is_empty());
             let cell = sum.map_or("", |column| cell(row, column));
             let (number, unit) = number::value(cell).unzip();
             summary.unread.extend((number.is_none() && !cell.is_empty()).then_some(row_number));
-            if let Some(unit) = unit.filter(|unit| !unit.is_empty() && *unit != currency) {
+            if let Some(unit) = unit
+                .map(|unit| named.unwrap_or(unit))
+                .filter(|unit| !unit.is_empty() && !unit.eq_ignore_ascii_case(&currency))
+            {
                 is_mixed |= !std::mem::replace(&mut currency, unit.into()).is_empty();
             }
             let labels: Vec<_> = groupings.iter().map(|grouping| grouping.label(row)).collect();

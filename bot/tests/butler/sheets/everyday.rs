@@ -115,6 +115,7 @@ fn code_filters_groups_and_sums_exactly() {
         ("amount > 5 and what != petrol", "1000.05"),
         ("what in (rent, petrol)", "42.50"),
         ("what contains TRO", "42.50"),
+        ("what is not food", "42.50"),
     ] {
         let answer = result(&home, "sheet_query", json!({"sheet": "spending", "where": [condition], "sum": "amount"}));
         assert!(answer.starts_with(&format!("In all: sum {sum},")), "{condition}: {answer}");
@@ -162,4 +163,26 @@ fn a_chart_and_a_filtered_file_arrive_with_no_card() {
     assert!(chart[1].text.contains("November 2029: 0.30\nDecember 2029: 1042.55\nJanuary 2030: 0\nTotal: 1042.85"));
     let file = send(json!({"sheet": "spending", "as": "csv", "where": ["what = petrol"]})).remove(0).file;
     assert_eq!(file, "\u{FEFF}\"Date\",\"What\",\"Amount\"\n\"2029-12-31\",\"Petrol\",\"42.50\"\n".as_bytes());
+}
+
+#[test]
+fn a_header_alone_makes_a_sheet_and_bare_cells_fill_its_one_column() {
+    let home = Home::running();
+    approve(&home, "sheet_append", json!({"sheet": "guests", "rows": [["Name"]]}));
+    approve(&home, "sheet_append", json!({"sheet": "guests", "rows": ["Ann", "Bob"]}));
+    assert_eq!(rows(&home), ["Ann", "Bob"]);
+}
+
+#[test]
+fn a_sum_that_would_be_wrong_is_refused() {
+    let home = Home::running();
+    assert!(import(&home, "trip.csv", "What,Amount,Currency\ntea,3,GBP\nbus,500,JPY\n", &[]).0);
+    for (condition, answer) in [
+        ("amount > 0", "more than one currency"),
+        ("currency = gbp", "sum 3,"),
+        ("what = tea or what = jam", "There is no `or`"),
+    ] {
+        let told = result(&home, "sheet_query", json!({"sheet": "trip", "where": [condition], "sum": "amount"}));
+        assert!(told.contains(answer), "{condition}: {told}");
+    }
 }

@@ -94,3 +94,18 @@ fn an_export_holds_no_formula_and_imports_as_it_was() {
     let csv = fs::read_to_string(home.path("out.csv")).unwrap();
     assert!(["\"'=Name\"", "\"'=1+1\"", "\"'@home\"", "\"-2.50\""].iter().all(|cell| csv.contains(cell)), "{csv}");
 }
+
+#[test]
+fn sums_that_are_due_do_not_become_dates() {
+    let file = "Who,Amount due,Paid to date,Steps per day\nAnn,25000,45000,21000\n";
+    assert_eq!(dry_run(&Home::new(), file, &[]).unwrap().replace(['"', '[', ']'], ""), file);
+}
+
+#[test]
+fn totals_are_left_out_wherever_they_stand() {
+    let home = Home::new();
+    let file = "What,Cost\ntea,1\njam,2\nSubtotal,3\nbus,4\nSubtotal,4\nTotal,7\nThank you\n";
+    let (_, printed) = import(&home, "bill.csv", file, &["--name", "No. 1"]);
+    assert!(printed.contains("Left out row 7: Total 7") && printed.contains("“No. 1”"), "{printed}");
+    assert_eq!(rows(&home), ["tea|1", "jam|2", "bus|4", "Thank you"]);
+}

@@ -54,7 +54,7 @@ struct Column {
 pub fn clean(tab: &Tab, answers: Answers) -> Result<(String, Vec<Rich>), Question> {
     let column = |name: &Text| Column {
         name: name.as_str().to_lowercase(),
-        expects_dates: date::names_dates(name.as_str()),
+        expects_dates: date::names_only_dates(name.as_str()),
         ..Column::default()
     };
     let mut columns: Vec<_> = tab.columns.iter().map(column).collect();
@@ -66,19 +66,14 @@ pub fn clean(tab: &Tab, answers: Answers) -> Result<(String, Vec<Rich>), Questio
         answers.0[matter as usize]
             .or(verdict([0, 1].map(|way| alike().any(|column| column.evidence[matter as usize].needs[way]))))
     });
-    let (mut rows, mut last) = (String::new(), 0);
+    let mut rows = String::new();
     for &(row, line) in &tab.lines {
         let cells =
             columns.iter_mut().zip(picked(tab, line)).map(|(column, cell)| column.respell(row, cell, elsewhere));
-        last = rows.len();
         rows += &joined(&cells.collect::<Result<Vec<_>, _>>()?);
         rows.push(NEXT_ROW);
     }
-    let mut notes = Vec::new();
-    if let Some((note, is_total)) = tab.total(&rows) {
-        rows.truncate(if is_total { last } else { rows.len() });
-        notes.push(note);
-    }
+    let (rows, mut notes) = tab.without_totals(rows);
     for (column, name) in columns.iter().zip(&tab.columns) {
         let text = |cell| Rich::verbatim(&Text::line(Kind::Outside, cell));
         notes.extend(

@@ -3,6 +3,7 @@
 use anyhow::{Result, bail, ensure};
 use butler_core::{Kind, Problem, Rich, Text, say, shorten};
 use research_protocol::pipe::cells::{MAX_COLUMNS, MAX_ROWS, NEXT_ROW, NUMBER};
+use rust_decimal::Decimal;
 
 use super::super::date;
 use super::super::export::FORMULA_STARTS;
@@ -14,7 +15,8 @@ const SAMPLE_ROWS: usize = 60;
 const COVER_ROWS: usize = 4;
 /// The most that an xlsx cell holds, so that every sheet can be exported again.
 const LONGEST_CELL: usize = 32_767;
-const TOTALS: [&str; 7] = ["total", "totals", "grand total", "sum", "summe", "gesamt", "suma"];
+const TOTALS: [&str; 9] =
+    ["total", "totals", "subtotal", "grand total", "sum", "summe", "zwischensumme", "gesamt", "suma"];
 
 /// A row's number in the file, and its cells.
 pub type Line<'a> = (usize, &'a str);
@@ -99,24 +101,39 @@ impl<'a> Tab<'a> {
         self.columns.len() == 1 && self.lines.len() < COVER_ROWS
     }
 
-    /// A note on the last row if it is called a total, and whether to drop it. It must also add up,
-    /// since Total sells petrol too.
-    pub fn total(&self, rows: &str) -> Option<(Rich, bool)> {
-        let (last, above) = self.lines.split_last()?;
-        let is_label = |cell: &str| TOTALS.contains(&&*cell.trim_end_matches(':').to_lowercase());
-        filled(last.1).find(|(_, cell)| is_label(cell))?;
-        let column =
-            |index| rows.split_terminator(NEXT_ROW).map(move |row| cells(row).nth(index).and_then(number::value));
-        let adds_up = |index| {
-            let sum =
-                column(index).take(above.len()).flatten().map(|(value, _)| value).reduce(|a, b| a.saturating_add(b));
-            sum.zip(column(index).next_back().flatten())
-                .is_some_and(|(sum, (total, _))| sum.round_dp(total.scale()) == total)
-        };
-        let has_date = filled(last.1).any(|(_, cell)| date::readings(cell, false) != [None, None]);
-        let is_total = (0..self.columns.len()).any(adds_up);
-        (!has_date).then(|| (if is_total { left_out(*last) } else { say!("sheet-kept-total", row = last.0) }, is_total))
+    /// `rows` without those that are called a total, and notes on them. One must also add up, over
+    /// all rows above or those since the last total, since Total sells petrol too.
+    pub fn without_totals(&self, rows: String) -> (String, Vec<Rich>) {
+        if !self.lines.iter().any(|(_, line)| is_called_total(line)) {
+            return (rows, Vec::new());
+        }
+        let (mut kept, mut notes) = (String::new(), Vec::new());
+        let mut sums = vec![[Decimal::ZERO; 2]; self.columns.len()];
+        for (line, row) in self.lines.iter().zip(rows.split_terminator(NEXT_ROW)) {
+            let values = || cells(row).map(|cell| number::value(cell).map_or(Decimal::ZERO, |(value, _)| value));
+            if is_called_total(line.1) {
+                let adds_up = |(total, sums): (Decimal, &[Decimal; 2])| {
+                    !total.is_zero() && sums.iter().any(|sum| sum.round_dp(total.scale()) == total)
+                };
+                if values().zip(&sums).any(adds_up) {
+                    sums.iter_mut().for_each(|[_, since]| *since = Decimal::ZERO);
+                    notes.push(left_out(*line));
+                    continue;
+                }
+                notes.push(say!("sheet-kept-total", row = line.0));
+            }
+            values().zip(&mut sums).for_each(|(value, sums)| *sums = sums.map(|sum| sum.saturating_add(value)));
+            kept.extend(row.chars().chain([NEXT_ROW]));
+        }
+        (kept, notes)
     }
+}
+
+/// A row with a date is a purchase, whatever it is called.
+fn is_called_total(line: &str) -> bool {
+    let is_label = |cell: &str| TOTALS.iter().any(|label| label.eq_ignore_ascii_case(cell.trim_end_matches(':')));
+    filled(line).any(|(_, cell)| is_label(cell))
+        && filled(line).all(|(_, cell)| date::readings(cell, false) == [None, None])
 }
 
 /// Where the table starts, and whether it does so with a header: at the first row that is nearly as
