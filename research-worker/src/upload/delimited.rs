@@ -2,7 +2,7 @@
 
 use std::borrow::Cow;
 
-use csv::{ReaderBuilder, StringRecord};
+use csv::{Position, ReaderBuilder, StringRecord};
 use csv_nose::Sniffer;
 use rayon::ThreadPoolBuilder;
 use regex::{Captures, Regex};
@@ -37,7 +37,13 @@ pub fn read(bytes: &[u8]) -> Result<Option<Grid>, String> {
     while reader.read_record(&mut record).map_err(|_| DAMAGED)? {
         // A quote that never closes swallows the rest of the file.
         let swallowed = record.iter().next_back().is_some_and(|last| last.contains(['\n', '\r']));
-        if swallowed && reader.position().byte() == text.len() as u64 && !text.trim_end().ends_with('"') {
+        let (from, to) = (record.position().map_or(0, Position::byte) as usize, reader.position().byte() as usize);
+        // Or it swallows rows up to the next quote, which then stands in the middle of the cell.
+        let is_spliced = |cell: &str| {
+            cell.contains(['\n', '\r'])
+                && text.get(from..to).is_some_and(|raw| !raw.contains(&cell.trim_end().replace('"', "\"\"")))
+        };
+        if (swallowed && to == text.len() && !text.trim_end().ends_with('"')) || record.iter().any(is_spliced) {
             return Err(format!("a quotation mark in row {} is never closed", row + 1));
         }
         if row > 0 || ordered.is_none() {

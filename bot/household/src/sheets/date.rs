@@ -125,7 +125,10 @@ fn days(text: &str, expected: bool) -> Option<[Option<Date>; 2]> {
         }
         [first, second, year] if !text.contains([' ', ',']) => {
             let is_usual = year.len() == 4 || text.contains('/') || (text.contains('.') && text.len() == 8);
-            let both = || [day(year, second.parse().ok(), first), day(year, first.parse().ok(), second)];
+            // 24-01-31 cannot have its month first, but may well have its year first.
+            let year_first = || day(first, second.parse().ok(), year).filter(|_| text.contains('-'));
+            let both =
+                || [day(year, second.parse().ok(), first), day(year, first.parse().ok(), second).or_else(year_first)];
             return (is_usual || expected).then(both);
         }
         _ => None,

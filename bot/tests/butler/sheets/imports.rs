@@ -70,6 +70,8 @@ fn a_bad_file_is_named_and_nothing_of_it_is_imported() {
     assert!(import(&home, "good.csv", "a,b\n1,2\n", &[]).0);
     for (file, why) in [
         (&b"What,Cost\ntea,3\nmilk,2\nrent,1,50\neggs,4\n"[..], "row 4 has more cells"),
+        (b"What,Cost\n\"tea,3\nmilk,2\n\"rent\",1\neggs,4\n", "row 2 is never closed"),
+        (b"Date,Cost\n24-01-31,3\n", "could be 2031-01-24 or 2024-01-31"),
         (b"", "no cells"),
         (b"PK\x03\x04 and no more", "damaged"),
         (b"%PDF-1.7", "not a spreadsheet"),
@@ -108,4 +110,10 @@ fn totals_are_left_out_wherever_they_stand() {
     let (_, printed) = import(&home, "bill.csv", file, &["--name", "No. 1"]);
     assert!(printed.contains("Left out row 7: Total 7") && printed.contains("“No. 1”"), "{printed}");
     assert_eq!(rows(&home), ["tea|1", "jam|2", "bus|4", "Thank you"]);
+}
+
+#[test]
+fn a_quoted_cell_may_hold_lines_and_quotes() {
+    let read = dry_run(&Home::new(), "Note,Cost\r\n\"say \"\"hi\"\"\r\nto Ann\",3\r\ntea,4\r\n", &[]).unwrap();
+    assert!(read.contains(r#"to Ann","3"]"#), "{read}");
 }
