@@ -147,11 +147,13 @@ fn a_child_hears_when_a_card_cannot_be_delivered_and_the_next_goes_to_another_ad
 fn nothing_more_reaches_a_removed_member() {
     let home = Home::running();
     home.admit(7, "adult");
-    let list = home.send(7, json!({"text": "/add milk"}), []).remove(0);
+    home.telegram
+        .state()
+        .mishaps
+        .extend(vec![("sendMessage", crate::stand_in::telegram::error(502, "Bad Gateway")); 4]);
+    home.telegram.deliver("message", [home.message(7, json!({"text": "hello"}))]);
+    eventually("the first try", || home.telegram.calls("sendMessage").pop());
     home.strings("DELETE FROM members WHERE id = 7");
-    assert_eq!(home.say("/add surprise", []).iter().map(|shown| shown.chat).collect::<Vec<_>>(), [OWNER]);
-    assert_eq!(
-        (home.now(&list).text, home.sql::<i64>("SELECT 1 FROM posts WHERE failure NOT NULL").len()),
-        (list.text, 1)
-    );
+    assert!(home.after(|| ()).is_empty());
+    assert_eq!(home.strings("SELECT failure FROM posts"), ["no longer in the household"]);
 }

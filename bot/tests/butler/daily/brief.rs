@@ -92,12 +92,12 @@ fn the_evening_look_shows_tomorrows_events_clash_birthday_and_task() {
         ("task_add", json!({"title": "Post the card", "due": "tomorrow"})),
     ]);
     home.tap(&home.say("please", [step, say("")])[0], "Approve");
-    home.say("/brief evening 21:00", []);
+    home.say("/brief evening 00:00", []);
     make_due(&mut home, "briefs");
     let brief = home.sees("Tomorrow, ").text;
-    println!("{brief}");
     assert!(
-        ["15:00", "Dentist", "Football", "⚠️", "🎂", "Gran", "Post the card"].iter().all(|part| brief.contains(part))
+        ["15:00", "Dentist", "Football", "⚠️", "🎂", "Gran", "Post the card"].iter().all(|part| brief.contains(part)),
+        "{brief}"
     );
 }
 
