@@ -23,6 +23,7 @@ struct Batch {
 
 #[derive(Deserialize)]
 #[serde(rename_all = "camelCase", rename_all_fields = "camelCase", deny_unknown_fields)]
+#[expect(clippy::enum_variant_names, reason = "these are Google's names")]
 enum Update {
     AppendCells { sheet_id: i64, rows: Vec<Row>, fields: String },
     UpdateCells { start: Place, rows: (Row,), fields: String },
