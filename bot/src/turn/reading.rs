@@ -33,7 +33,8 @@ pub fn is_correction(note: &str) -> bool {
 
 impl Reading {
     pub fn of(answer: Answer, turn: &Turn, tools: &[ToolSpec]) -> Self {
-        let said = &answer.said().to_owned();
+        // A small model may go on to write the tool's side of the conversation too.
+        let said = &answer.said().split("<tool_response").next().unwrap_or_default().trim().to_owned();
         let Answer { step, ending, .. } = answer;
         let text = Text::new(turn.kind(), said);
         let slip = |correction| {

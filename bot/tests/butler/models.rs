@@ -58,6 +58,7 @@ fn a_malformed_call_goes_back_to_the_model_and_never_to_the_chat() {
         (say("<tool_call>[{\"name\": \"x\"}]</tool_call>"), "written out as text"),
         (say("```json\n{\"name\": \"task_add\", \"arguments\": {\"title\": \"x\"}}\n```"), "written out as text"),
         (say("<think>hm</think> "), "was empty"),
+        (say("<tool_response>Done.</tool_response>"), "was empty"),
     ] {
         assert_eq!(texts(&home.say("hello", [slip, say("Sorted.")])), ["Sorted."]);
         assert!(home.model.prompt().pop().unwrap().1.contains(told), "{told}");
