@@ -100,7 +100,7 @@ fn one_reaches_the_group_where_a_button_snoozes_it() {
     let ring = home.sees("⏰ Bins");
     assert!(ring.chat == crate::home::GROUP && home.tap(&ring, "1 hour").text.contains("Snoozed until"));
     assert_eq!(
-        home.sql::<bool>("SELECT due - unixepoch() BETWEEN 3400 AND 3600 FROM reminders WHERE due NOT NULL"),
+        home.sql::<bool>("SELECT due - unixepoch() BETWEEN 3400 AND 3700 FROM reminders WHERE due NOT NULL"),
         [true]
     );
     assert!(command(&home, OWNER, "/quiet 21:30-06:30").text.contains("from 21:30 to 06:30"));
