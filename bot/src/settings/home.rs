@@ -18,8 +18,11 @@ impl Home {
         let data =
             variable("XDG_DATA_HOME").map(PathBuf::from).or_else(|| Some(std::env::home_dir()?.join(".local/share")));
         let path = variable("BUTLER_HOME").map(PathBuf::from).or_else(|| Some(data?.join("butler")));
-        let path = std::path::absolute(path.context("there is no home folder: set BUTLER_HOME")?)?;
-        let home = Self(path);
+        Self::at(&path.context("there is no home folder: set BUTLER_HOME")?)
+    }
+
+    pub fn at(path: &Path) -> Result<Self> {
+        let home = Self(std::path::absolute(path)?);
         home.folder("")?;
         Ok(home)
     }
