@@ -11,7 +11,9 @@ use crate::alerts::{self, Finding};
 
 /// Telegram sends the parts of an album or a forward this close together, with no end marker.
 const SAME_GESTURE: SignedDuration = SignedDuration::from_secs(2);
-const WAIT_FOR_MORE: SignedDuration = SignedDuration::from_secs(1);
+pub const WAIT_FOR_MORE: SignedDuration = SignedDuration::from_secs(1);
+/// Room for the hundred messages that Telegram forwards at once. What comes after begins a turn of its own.
+const MOST_PARTS: usize = 200;
 const ASSENT: [&str; 16] = [
     "yes",
     "y",
@@ -99,7 +101,7 @@ pub fn receive(gate: &Gate, tx: &Tx, member: &Member, chat: Chat, message: &Mess
         return Ok(());
     }
     let mut turn = match latest {
-        Some(turn) if turn.can_take_more(tx)? && continues(&turn, member, message, tx.now()) => turn,
+        Some(turn) if has_room(tx, &turn)? && continues(&turn, member, message, tx.now()) => turn,
         _ => begin(gate, tx, member, chat, message.sent)?,
     };
     if message.is_part {
@@ -118,7 +120,7 @@ pub fn receive_edit(gate: &Gate, tx: &Tx, member: &Member, chat: Chat, message: 
         return Ok(());
     };
     let mut turn = match Turn::load(tx, before.turn)? {
-        turn if turn.can_take_more(tx)? => turn,
+        turn if has_room(tx, &turn)? => turn,
         turn if turn.state == State::Open || Turn::latest(tx, chat)?.is_some_and(|latest| latest.id == turn.id) => {
             begin(gate, tx, member, chat, tx.now())?
         }
@@ -145,6 +147,10 @@ pub fn help(gate: &Gate) -> Rich {
     let commands =
         gate.commands().iter().map(|command| Rich::from(format!("/{} ", command.name)).append(command.help()));
     say!("help-examples").paragraph(say!("help-cards")).paragraph(Rich::lines(commands))
+}
+
+fn has_room(tx: &Tx, turn: &Turn) -> Result<bool> {
+    Ok(turn.entries.len() < MOST_PARTS && turn.can_take_more(tx)?)
 }
 
 /// Without the mention that opens a message in a group.

@@ -1,6 +1,6 @@
 //! Runs chats side by side, each in order.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 use std::time::Duration;
 
 use anyhow::Result;
@@ -22,10 +22,9 @@ where
     loop {
         commits.mark_unchanged();
         let chats = busy().inspect_err(|error| tracing::error!("cannot read the store: {error:#}"));
-        for chat in chats.unwrap_or_default() {
-            if !running.values().any(|running| *running == chat) {
-                running.insert(lanes.spawn_local(pause_on_error(work(chat))).id(), chat);
-            }
+        let taken: HashSet<Chat> = running.values().copied().collect();
+        for chat in chats.unwrap_or_default().into_iter().filter(|chat| !taken.contains(chat)) {
+            running.insert(lanes.spawn_local(pause_on_error(work(chat))).id(), chat);
         }
         tokio::select! {
             _ = commits.changed() => {}

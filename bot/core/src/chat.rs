@@ -74,6 +74,22 @@ impl Chat {
         })
     }
 
+    /// The chats with a row in `table` that meets `condition`, which an index by chat must cover. This
+    /// runs after every commit, so it hops from chat to chat, where DISTINCT would read each one's backlog.
+    pub(crate) fn with_any(db: &Reader, table: &str, condition: &str) -> Result<Vec<Self>> {
+        let sql = format!(
+            "WITH RECURSIVE found (last) AS (
+                 VALUES (0) UNION ALL
+                 SELECT (SELECT min(chat) FROM {table} WHERE {condition} AND chat > last) FROM found WHERE last NOT NULL
+             )
+             SELECT id, butler, address, topic FROM found CROSS JOIN chats ON id = last"
+        );
+        db.rows(&sql, (), |row| {
+            let (id, butler, address, topic) = row.try_into()?;
+            Ok(Self { id, butler, address, topic })
+        })
+    }
+
     pub fn language(self, db: &Reader) -> Result<Language> {
         Ok(match self.address {
             ..0 => Group::find(db, self.address)?.map(|group| group.language),

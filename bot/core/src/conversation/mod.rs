@@ -111,9 +111,13 @@ impl Turn {
         db.value(sql, [chat.id])?.map_or(Ok(None), |number| Self::numbered(db, chat, number))
     }
 
-    /// The chat's oldest open turn, which is the one to work on.
+    /// The turn to work on: the chat's oldest open one, except that in a group, a member with many
+    /// waiting lets the others go first.
     pub fn next(db: &Reader, chat: Chat) -> Result<Option<Self>> {
-        let number = db.value("SELECT min(number) FROM turns WHERE chat = ? AND state = 'open'", [chat.id])?;
+        let order = if chat.is_group() { "GROUP BY member ORDER BY count(*) > 5, 1 LIMIT 1" } else { "" };
+        let sql =
+            format!("SELECT min(number) FROM turns INDEXED BY open_turns WHERE chat = ? AND state = 'open' {order}");
+        let number = db.value(&sql, [chat.id])?;
         number.map_or(Ok(None), |number| Self::numbered(db, chat, number))
     }
 
@@ -126,8 +130,7 @@ impl Turn {
     }
 
     pub fn open_chats(db: &Reader) -> Result<Vec<Chat>> {
-        let ids = db.rows("SELECT DISTINCT chat FROM turns WHERE state = 'open'", (), |row| row.get(0))?;
-        ids.into_iter().map(|id| Chat::load(db, id)).collect()
+        Chat::with_any(db, "turns", "state = 'open'")
     }
 
     /// Whether the store still holds the turn as it is here: not stopped, and nothing added.

@@ -11,6 +11,8 @@ use crate::tool::AnyChange;
 use crate::{Applied, Chat, Json, Kind, Member, Post, Problem, Reader, Rich, Role, Text, Tx, outbox, say};
 
 const GOOD_FOR_SECONDS: i64 = 24 * 3600;
+/// Every proposal is compared with the pending cards, so a heap of untapped ones must not slow it down.
+const MOST_CORRECTABLE: i64 = 50;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
@@ -135,10 +137,11 @@ impl Card {
         Ok(db.value::<Json<Self>>("SELECT body FROM cards WHERE post = ?", [post])?.map(|json| json.0))
     }
 
-    /// The cards proposed in the chat that can still be approved, oldest first.
+    /// The latest cards proposed in the chat that can still be approved.
     pub fn pending(db: &Reader, chat: Chat) -> Result<Vec<Self>> {
-        let sql = "SELECT body FROM cards WHERE chat = ? AND state = 'pending' AND expires > ? ORDER BY post";
-        db.rows(sql, (chat.id, db.now().as_second()), |row| Ok(row.get::<_, Json<Self>>(0)?.0))
+        let sql =
+            "SELECT body FROM cards WHERE chat = ? AND state = 'pending' AND expires > ? ORDER BY expires DESC LIMIT ?";
+        db.rows(sql, (chat.id, db.now().as_second(), MOST_CORRECTABLE), |row| Ok(row.get::<_, Json<Self>>(0)?.0))
     }
 
     /// The newest card shown in the chat that can still be approved.
