@@ -7,6 +7,9 @@ use serde::{Deserialize, Serialize};
 use crate::text::fingerprint;
 use crate::{Chat, Json, Reader, Rich, Tx};
 
+/// After this many sends that may each have arrived, a post lets those behind it go first.
+pub const UNSURE_IN_LINE: u8 = 3;
+
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Button {
     pub label: Rich,
@@ -125,8 +128,15 @@ pub fn is_waiting(db: &Reader, id: i64) -> Result<bool> {
 
 /// The chats that have something waiting.
 pub fn waiting_chats(db: &Reader) -> Result<Vec<Chat>> {
-    let ids = db.rows("SELECT DISTINCT chat FROM posts WHERE shown < version", (), |row| row.get(0))?;
-    ids.into_iter().map(|id| Chat::load(db, id)).collect()
+    Chat::with_any(db, "posts", "shown < version")
+}
+
+/// Whether `count` or more posts are in line for the chat's address, in any of its topics.
+pub fn has_backlog(db: &Reader, chat: Chat, count: i64) -> Result<bool> {
+    let sql = "SELECT 1 FROM chats CROSS JOIN posts ON posts.chat = chats.id
+               WHERE butler = ? AND address = ? AND shown < version AND coalesce(progress ->> 'unsure', 0) < ?
+               LIMIT 1 OFFSET ? - 1";
+    Ok(db.value::<i64>(sql, (chat.butler, chat.address, UNSURE_IN_LINE, count))?.is_some())
 }
 
 /// How far a channel has got with a post, so that a restart repeats only a send that was in flight.
@@ -155,9 +165,13 @@ pub struct Delivery {
 
 impl Delivery {
     pub fn next(db: &Reader, chat: Chat) -> Result<Option<Self>> {
-        let sql =
-            "SELECT id, body, progress, version FROM posts WHERE chat = ? AND shown < version ORDER BY id LIMIT 1";
-        db.row(sql, [chat.id], |row| {
+        Self::next_but(db, chat, &[])
+    }
+
+    pub fn next_but(db: &Reader, chat: Chat, set_aside: &[i64]) -> Result<Option<Self>> {
+        let sql = "SELECT id, body, progress, version FROM posts
+                   WHERE chat = ? AND shown < version AND id NOT IN (SELECT value FROM json_each(?)) ORDER BY id LIMIT 1";
+        db.row(sql, (chat.id, Json(set_aside)), |row| {
             let (id, Json(post), Json(progress), version) = row.try_into()?;
             Ok(Self { id, chat, post, progress, version })
         })

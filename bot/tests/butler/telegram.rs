@@ -7,7 +7,7 @@ use serde_json::json;
 use crate::home::{BELL, Home, OWNER, SENT, eventually, texts};
 use crate::stand_in::model::{call, say};
 use crate::stand_in::server::Response;
-use crate::stand_in::telegram::error;
+use crate::stand_in::telegram::{error, too_many};
 
 #[test]
 fn nobody_is_admitted_until_paired_and_the_link_works_once() {
@@ -144,11 +144,7 @@ fn a_long_reply_arrives_whole_in_order() {
 #[test]
 fn retry_after_is_honoured_and_sends_are_paced() {
     let home = Home::running();
-    let flood = Response::json(
-        429,
-        json!({"ok": false, "error_code": 429, "description": "Too Many Requests", "parameters": {"retry_after": 2}}),
-    );
-    home.telegram.state().mishaps.push_back(("sendMessage", flood));
+    home.telegram.state().mishaps.push_back(("sendMessage", too_many(2)));
     let shown = home.after(|| (0..8).for_each(|_| drop(home.post("/stop"))));
     let sends = home.telegram.calls("sendMessage");
     assert_eq!((shown.len(), sends.len()), (8, 9));
@@ -156,11 +152,17 @@ fn retry_after_is_honoured_and_sends_are_paced() {
 }
 
 #[test]
-fn a_send_that_gets_no_answer_is_repeated_only_a_few_times() {
+fn a_send_that_keeps_getting_no_answer_steps_aside_and_is_not_lost() {
     let home = Home::running();
-    home.telegram.state().mishaps.extend(vec![("sendMessage", Response::HangUp); 9]);
-    home.say("hello", []);
-    assert_eq!(home.telegram.calls("sendMessage").len(), 3);
+    home.telegram.state().mishaps.extend(vec![("sendMessage", Response::HangUp); 3]);
+    home.model.will([say("first"), say("second")]);
+    home.post("one");
+    home.post("two");
+    home.sees("second");
+    home.after(|| ());
+    let sends = home.telegram.calls("sendMessage");
+    assert_eq!((texts(&home.telegram.state().shown), sends.len()), (vec!["second", "first"], 5));
+    assert!(sends[4].0 - sends[2].0 >= Duration::from_secs(30));
 }
 
 #[test]

@@ -22,6 +22,7 @@ pub use self::api::Api;
 pub use self::poll::poll;
 pub use self::send::Telegram;
 use crate::butler::Butler;
+use crate::lanes;
 
 /// The pause after `failures` failures in a row.
 fn backoff(failures: u32) -> Duration {
@@ -38,7 +39,7 @@ pub async fn introduce(api: &Api, butler: &Butler) -> Result<String> {
         }
         sleep(backoff(failures)).await;
     };
-    butler.store.write(|tx| Chat::set_username(tx, butler.id, &name))?;
+    lanes::write_patiently(&butler.store, |tx| Chat::set_username(tx, butler.id, &name)).await?;
     let spoken: Vec<_> = butler.store.read(Member::all)?.iter().filter_map(|member| member.language).collect();
     for language in
         Language::ALL.into_iter().filter(|language| *language == Language::default() || spoken.contains(language))

@@ -6,7 +6,7 @@ use std::time::{Duration, Instant};
 
 use anyhow::Result;
 use butler_core::conversation::Turn;
-use butler_core::outbox::Delivery;
+use butler_core::outbox::{Delivery, UNSURE_IN_LINE};
 use butler_core::{Chat, Group, Rich, Store, Style, Text, Tx};
 use teloxide::payloads::SendChatAction;
 use teloxide::types::{ChatAction, ChatId};
@@ -21,8 +21,9 @@ use super::show::{Advance, thread};
 use crate::channel::Channel;
 use crate::lanes;
 
-/// How often a message is sent that may each time have arrived.
-const MOST_UNSURE: u8 = 3;
+/// A post that may each time have arrived is never given up, but waits four times as long after each try.
+const FIRST_REST: Duration = Duration::from_secs(30);
+const LONGEST_REST: Duration = Duration::from_secs(24 * 3600);
 const MOST_DOWNLOADS: u32 = 3;
 const LAST_WORDS: Duration = Duration::from_secs(3);
 
@@ -31,6 +32,8 @@ pub struct Telegram {
     pace: Pace,
     /// Failures in a row, by chat.
     failures: RefCell<HashMap<Chat, u32>>,
+    /// The posts that have stepped out of line, each with its chat and the time of its next try.
+    resting: RefCell<Vec<(Chat, i64, Instant)>>,
     drafts_resume: Cell<Instant>,
     /// Read-locked from the start of a send until its outcome is stored.
     sending: RwLock<()>,
@@ -42,9 +45,16 @@ impl Channel for Telegram {
     }
 
     async fn deliver_next(&self, store: &Store, chat: Chat) -> Result<()> {
+        let (resting, times) = self.resting_in(chat);
+        if let Some(soonest) = times.into_iter().min()
+            && store.read(|db| Delivery::next_but(db, chat, &resting))?.is_none()
+        {
+            timeout(soonest.duration_since(Instant::now()), store.watch().changed()).await.ok();
+            return Ok(());
+        }
         self.pace.wait(chat).await;
         let sending = self.sending.read().await;
-        let Some(mut delivery) = store.read(|db| Delivery::next(db, chat))? else { return Ok(()) };
+        let Some(mut delivery) = store.read(|db| Delivery::next_but(db, chat, &resting))? else { return Ok(()) };
         // Whichever feature wrote it, nothing more reaches someone who has been removed.
         if !delivery.post.public && !store.read(|db| chat.is_households(db))? {
             return store.write(|tx| delivery.finish(tx, Some("no longer in the household")));
@@ -77,15 +87,12 @@ impl Channel for Telegram {
             if self.outlast_outage().await {
                 return Ok(());
             }
-            delivery.progress.unsure += 1;
-            let enough = delivery.progress.unsure >= MOST_UNSURE;
-            store.write(|tx| {
-                if enough {
-                    delivery.finish(tx, Some("Telegram never confirmed it"))
-                } else {
-                    delivery.record(tx, None)
-                }
-            })?;
+            delivery.progress.unsure = delivery.progress.unsure.saturating_add(1);
+            lanes::write_patiently(store, |tx| delivery.record(tx, None)).await?;
+            if let Some(rests) = delivery.progress.unsure.checked_sub(UNSURE_IN_LINE) {
+                let rest = FIRST_REST.saturating_mul(4_u32.saturating_pow(rests.into())).min(LONGEST_REST);
+                self.resting.borrow_mut().push((chat, delivery.id, Instant::now() + rest));
+            }
         }
         sleep(pause).await;
         Ok(())
@@ -140,6 +147,7 @@ impl Telegram {
             api,
             pace: Pace::default(),
             failures: RefCell::default(),
+            resting: RefCell::default(),
             drafts_resume: Instant::now().into(),
             sending: RwLock::default(),
         }
@@ -150,6 +158,12 @@ impl Telegram {
         if let Ok(closed) = timeout(LAST_WORDS, self.sending.write()).await {
             std::mem::forget(closed);
         }
+    }
+
+    fn resting_in(&self, chat: Chat) -> (Vec<i64>, Vec<Instant>) {
+        let mut resting = self.resting.borrow_mut();
+        resting.retain(|(.., until)| *until > Instant::now());
+        resting.iter().filter(|(there, ..)| *there == chat).map(|(_, post, until)| (*post, *until)).unzip()
     }
 
     /// Waits until Telegram answers, and says whether it had stopped.

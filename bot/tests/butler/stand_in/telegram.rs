@@ -66,6 +66,11 @@ pub fn error(code: u16, description: &str) -> Response {
     Response::json(code, json!({"ok": false, "error_code": code, "description": description}))
 }
 
+pub fn too_many(seconds: u64) -> Response {
+    let wait = json!({"retry_after": seconds});
+    Response::json(429, json!({"ok": false, "error_code": 429, "description": "Too Many Requests", "parameters": wait}))
+}
+
 impl Telegram {
     pub fn start(host: IpAddr) -> Self {
         let shared = Arc::<(Mutex<State>, Condvar)>::default();
@@ -91,6 +96,11 @@ impl Telegram {
         state.pending.extend(updates.clone());
         self.shared.1.notify_all();
         updates
+    }
+
+    /// For a server that stands between the butler and this one.
+    pub fn answer(&self, request: &Request) -> Response {
+        answer(&self.shared, request)
     }
 
     pub fn calls(&self, method: &str) -> Vec<(Instant, Value)> {
@@ -134,10 +144,11 @@ fn answer((state, changed): &(Mutex<State>, Condvar), request: &Request) -> Resp
         return error(403, "Forbidden: bot was blocked by the user");
     }
     let result = if method == "getUpdates" {
-        state.pending.retain(|update| update["update_id"].as_i64() >= body["offset"].as_i64());
+        let confirmed = state.pending.partition_point(|update| update["update_id"].as_i64() < body["offset"].as_i64());
+        state.pending.drain(..confirmed);
         let timeout = Duration::from_secs(body["timeout"].as_u64().unwrap_or(0));
         state = changed.wait_timeout_while(state, timeout, |state| state.pending.is_empty()).unwrap().0;
-        Ok(state.pending.iter().take(100).cloned().collect())
+        Ok(state.pending.iter().take(body["limit"].as_u64().unwrap_or(100) as usize).cloned().collect())
     } else {
         state.act(method, &body, file)
     };
@@ -196,7 +207,7 @@ impl State {
             }
             "editMessageText" => {
                 let new = read(method, body)?;
-                let old = self.shown.iter_mut().find(|shown| is_meant(shown)).ok_or("message to edit not found")?;
+                let old = self.shown.iter_mut().rfind(|shown| is_meant(shown)).ok_or("message to edit not found")?;
                 if (&old.text, &old.buttons) == (&new.text, &new.buttons) {
                     return Err("message is not modified".into());
                 }
