@@ -10,11 +10,13 @@ use std::thread;
 use std::time::{Duration, Instant};
 
 use jiff::Timestamp;
+use nix::sys::signal::Signal;
 use rusqlite::Connection;
 use rusqlite::types::FromSql;
 use serde_json::{Value, json};
 use tempfile::TempDir;
 
+use crate::process;
 use crate::stand_in::model::{KEY, Model};
 use crate::stand_in::server::Response;
 use crate::stand_in::telegram::{Shown, TOKEN, Telegram};
@@ -121,11 +123,20 @@ impl Home {
         (output.status.success(), String::from_utf8([output.stdout, output.stderr].concat()).unwrap())
     }
 
+    /// Starts `butler run`.
+    pub fn launch(&mut self) {
+        let log = || OpenOptions::new().create(true).append(true).open(self.path("test.log")).unwrap();
+        self.process = Some(self.command(&["run"]).stdout(log()).stderr(log()).spawn().unwrap());
+    }
+
+    pub fn pid(&self) -> u32 {
+        self.process.as_ref().unwrap().id()
+    }
+
     /// Starts `butler run`, and waits for its first poll.
     pub fn start(&mut self) {
-        let log = || OpenOptions::new().create(true).append(true).open(self.path("test.log")).unwrap();
         let polls = self.telegram.calls("getUpdates").len();
-        self.process = Some(self.command(&["run"]).stdout(log()).stderr(log()).spawn().unwrap());
+        self.launch();
         eventually("the first poll", || {
             assert!(self.process.as_mut().unwrap().try_wait().unwrap().is_none(), "it stopped: {}", self.log());
             (self.telegram.calls("getUpdates").len() > polls).then_some(())
@@ -138,6 +149,15 @@ impl Home {
             process.kill().unwrap();
             process.wait().unwrap();
         }
+    }
+
+    /// SIGTERM, which must end it cleanly within the ten seconds that Docker allows.
+    pub fn stop(&mut self) {
+        let began = Instant::now();
+        process::signal(self.pid(), Signal::SIGTERM);
+        let status = eventually("it to stop", || self.process.as_mut().unwrap().try_wait().unwrap());
+        assert!(status.success() && began.elapsed() < Duration::from_secs(10), "{status} after {:?}", began.elapsed());
+        self.process = None;
     }
 
     pub fn restart(&mut self) {
@@ -173,6 +193,10 @@ impl Home {
         self.strings(&format!(
             "INSERT INTO members (id, name, role, joined) VALUES ({id}, 'User{id}', '{role}', 2000000000)"
         ));
+    }
+
+    pub fn admit_group(&self, address: i64) {
+        self.strings(&format!("INSERT INTO groups (address, title, language) VALUES ({address}, 'Family', 'en')"));
     }
 
     /// A private message from `sender`, with `fields` laid over it.

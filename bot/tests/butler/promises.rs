@@ -5,6 +5,7 @@ use std::fs;
 use serde_json::{Value, json};
 
 use crate::home::{BELL, Home, OWNER, eventually, texts};
+use crate::process;
 use crate::stand_in::model::{call, calls, completion, say};
 use crate::stand_in::server::Response;
 
@@ -135,10 +136,9 @@ fn the_live_worker_holds_nothing_and_nothing_listens() {
     home.post("When does the pool open?");
     eventually("the fetch", || home.web.paths().contains(&"/slow".into()).then_some(()));
 
-    let bot = home.process.as_ref().unwrap().id();
+    let bot = home.pid();
     let status = |pid: u32| fs::read_to_string(format!("/proc/{pid}/status")).unwrap_or_default();
-    let pids = fs::read_dir("/proc").unwrap().filter_map(|entry| entry.ok()?.file_name().to_str()?.parse().ok());
-    let children: Vec<u32> = pids.filter(|pid| status(*pid).contains(&format!("\nPPid:\t{bot}\n"))).collect();
+    let children = process::children(bot);
     let [worker] = children[..] else { panic!("the bot runs {children:?}") };
     for line in ["Name:\tresearch-worker", "NoNewPrivs:\t1", "Seccomp:\t2"] {
         assert!(status(worker).contains(line), "{line}");

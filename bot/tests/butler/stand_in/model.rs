@@ -141,7 +141,7 @@ impl State {
     }
 }
 
-fn well_formed(messages: &[Value]) -> Result<(), &'static str> {
+pub fn well_formed(messages: &[Value]) -> Result<(), &'static str> {
     let mut unanswered: Vec<&Value> = Vec::new();
     for (index, message) in messages.iter().enumerate() {
         match message["role"].as_str() {

@@ -7,7 +7,9 @@ use std::sync::Arc;
 use std::thread;
 use std::time::Duration;
 
+use jiff::Timestamp;
 use serde_json::Value;
+use tokio::net::TcpSocket;
 use url::Url;
 
 #[derive(Clone, Debug)]
@@ -42,6 +44,8 @@ pub enum Response {
     /// Server-sent events, with this long between them.
     Events(Vec<Value>, Duration),
     HangUp,
+    /// Hangs up with a TCP reset.
+    Reset,
     /// Keeps the connection open, in silence, until the client gives up.
     Hang,
 }
@@ -80,7 +84,8 @@ fn converse(mut stream: &TcpStream, answer: &dyn Fn(&Request) -> Response) -> Op
     loop {
         match answer(&read(&mut reader)?) {
             Response::Whole { status, headers, body } => {
-                let head = format!("HTTP/1.1 {status} -\r\n{headers}Content-Length: {}\r\n\r\n", body.len());
+                let (date, length) = (Timestamp::now().strftime("%a, %d %b %Y %H:%M:%S GMT"), body.len());
+                let head = format!("HTTP/1.1 {status} -\r\n{headers}Date: {date}\r\nContent-Length: {length}\r\n\r\n");
                 stream.write_all(&[head.as_bytes(), &body].concat()).ok()?;
             }
             Response::Events(events, gap) => {
@@ -94,6 +99,7 @@ fn converse(mut stream: &TcpStream, answer: &dyn Fn(&Request) -> Response) -> Op
                 return None;
             }
             Response::HangUp => return None,
+            Response::Reset => return TcpSocket::from_std_stream(stream.try_clone().ok()?).set_zero_linger().ok(),
             Response::Hang => return reader.read_to_end(&mut Vec::new()).ok().map(drop),
         }
     }
