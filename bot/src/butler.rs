@@ -19,13 +19,14 @@ use crate::schedule::Schedule;
 use crate::settings::{ButlerSettings, Settings};
 use crate::sheets::Sheets;
 use crate::turn::{self, Identity, Summariser};
-use crate::{alerts, lanes, skills};
+use crate::{alerts, health, lanes, skills};
 
-const FIRST: &str = "butler";
+pub const FIRST: &str = "butler";
 
 pub struct Butler {
     /// The number by which its chats refer to it.
     pub id: i64,
+    pub name: String,
     pub identity: Identity,
     pub models: Models,
     pub tools: Vec<ToolSpec>,
@@ -63,6 +64,7 @@ impl Butler {
             choice::feature(further.iter().map(|model| model.name.clone()).collect()),
             meter.feature(),
             alerts::feature(),
+            health::feature(settings),
         ];
         let features: Vec<_> =
             [calendars.features(), schedule.features(), sheets.features(), others, automations.features()]
@@ -77,6 +79,7 @@ impl Butler {
         }
         Ok(Rc::new(Self {
             id: store.write(|tx| Chat::butler_named(tx, FIRST))?,
+            name: FIRST.into(),
             identity,
             models: Models([vec![model], further].concat()),
             tools: offered(&gate, settings.tools.as_deref(), settings)?,
@@ -108,6 +111,7 @@ impl Butler {
         }
         Ok(Rc::new(Self {
             id: self.store.write(|tx| Chat::butler_named(tx, &own.name))?,
+            name: own.name.clone(),
             identity: Identity::open(&settings.home, &own.name)?,
             models: Models(models),
             tools: offered(&self.gate, own.tools.as_deref(), settings)?,

@@ -10,6 +10,7 @@ mod calendars;
 mod channel;
 mod cli;
 mod documents;
+mod health;
 mod http;
 mod intake;
 mod lanes;

@@ -37,7 +37,6 @@ event-clashes = ⚠️ { $first } überschneidet sich mit { $second }
 event-twin = ⚠️ Vielleicht doppelt. Schon im Kalender: { $event }
 event-now = Jetzt gilt: { $event }
 calendar-skipped = Einige Termine in { $calendar } sind nicht lesbar und fehlen
-calendar-needs-you = { $calendar } ist nicht erreichbar, bis du Folgendes behebst
 calendar-waiting = ⏳ Wartet auf { $calendar }
 calendar-kept = Der Server ist nicht erreichbar. Das hier ist gespeichert und wird so bald wie möglich gesendet:
 calendar-not-waiting = Wartet nicht mehr

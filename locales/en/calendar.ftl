@@ -36,7 +36,6 @@ event-clashes = ⚠️ { $first } clashes with { $second }
 event-twin = ⚠️ Possible duplicate. Already in the calendar: { $event }
 event-now = It is now: { $event }
 calendar-skipped = Some events in { $calendar } cannot be read, and are left out
-calendar-needs-you = { $calendar } is out of reach until you fix this
 calendar-waiting = ⏳ Waiting for { $calendar }
 calendar-kept = Its server cannot be reached. This is kept, and goes out as soon as it can:
 calendar-not-waiting = No longer waiting

@@ -37,7 +37,6 @@ event-clashes = ⚠️ { $first } coincide con { $second }
 event-twin = ⚠️ Posible duplicado. Ya está en el calendario: { $event }
 event-now = Ahora es: { $event }
 calendar-skipped = Algunos eventos de { $calendar } no se pueden leer y se omiten
-calendar-needs-you = { $calendar } no estará disponible hasta que arregles esto
 calendar-waiting = ⏳ Esperando a { $calendar }
 calendar-kept = No se puede contactar con su servidor. Esto queda guardado y se enviará en cuanto se pueda:
 calendar-not-waiting = Ya no está pendiente

@@ -6,6 +6,7 @@ use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
 
 use super::{configured, home_assistant};
+use crate::health::Part;
 
 const MOST_ARGUMENT_BYTES: usize = 20_000;
 
@@ -17,6 +18,16 @@ pub enum Target {
     States { entity: Option<String>, details: bool },
     Service { entity: String, service: String },
     Mcp { server: String, tool: String, read_only: bool },
+}
+
+impl Target {
+    pub fn part(&self) -> Part {
+        match self {
+            Self::Webhook { name, .. } => Part::Webhook(name.clone()),
+            Self::States { .. } | Self::Service { .. } => Part::HomeAssistant,
+            Self::Mcp { server, .. } => Part::Mcp(server.clone()),
+        }
+    }
 }
 
 #[derive(Serialize, Deserialize)]

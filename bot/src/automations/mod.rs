@@ -12,7 +12,7 @@ use std::sync::Arc;
 use anyhow::{Context, Result, ensure};
 use butler_core::audit::Event;
 use butler_core::gate::Errand;
-use butler_core::{Feature, Kind, Rich, Text, say, shorten};
+use butler_core::{Chat, Feature, Kind, Rich, Text, say, shorten};
 use reqwest::Client;
 
 use self::call::{Call, Target};
@@ -23,6 +23,7 @@ use self::trip::{Trip, Trouble};
 use self::webhook::Webhook;
 use crate::alerts;
 use crate::butler::Butler;
+use crate::health::{self, Fault};
 use crate::settings::Settings;
 use crate::turn::errands::HandIn;
 
@@ -57,12 +58,21 @@ impl Automations {
         }
     }
 
-    pub async fn carry_out(&self, butler: &Butler, errand: &Errand) -> Result<HandIn> {
+    /// `audience` is the chat in which somebody is waiting for the receipt.
+    pub async fn carry_out(&self, butler: &Butler, errand: &Errand, audience: Option<Chat>) -> Result<HandIn> {
         let (call, trip) = (errand.change::<Call>()?, Trip::new(butler, errand));
+        let was_interrupted = trip.has_left();
         let outcome = match self.dispatch(&call, &trip).await {
             Ok(reply) => Ok(reply),
             Err(error) => Err(error.downcast::<Trouble>()?),
         };
+        match &outcome {
+            Ok(_) => health::works(&butler.store, &call.target.part()),
+            Err(Trouble::Refusal(why) | Trouble::Silence(why)) if !was_interrupted => {
+                health::fails(&butler.store, &call.target.part(), Fault::passing(why.clone()).seen_in(audience));
+            }
+            Err(_) => {}
+        }
         let has_left = trip.has_left();
         Ok(Box::new(move |tx, errand, turn| {
             let id = turn.id;
@@ -82,7 +92,7 @@ impl Automations {
                     log("unknown", &why)?;
                     errand.lose(tx, turn, why)
                 }
-                Err(Trouble::Silence(why) | Trouble::Refusal(why)) => {
+                Err(Trouble::Silence(why) | Trouble::Refusal(why) | Trouble::Declined(why)) => {
                     log("failed", &why)?;
                     errand.settle(tx, turn, say!("automation-failed"), why.clone(), None)?;
                     alerts::raise(tx, turn, "butler", &reply::findings(why.plain().as_str()))
@@ -111,7 +121,7 @@ impl Automations {
 
 /// The settings changed between the card and the call.
 fn gone() -> Trouble {
-    Trouble::Refusal(say!("tool-gone"))
+    Trouble::Declined(say!("tool-gone"))
 }
 
 fn is_name_part(letter: char) -> bool {

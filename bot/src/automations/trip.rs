@@ -26,6 +26,8 @@ const PAUSES: [Duration; 2] = [Duration::from_millis(500), Duration::from_millis
 pub enum Trouble {
     /// It was not sent, or the service said that it failed.
     Refusal(Rich),
+    /// This call cannot be made, though nothing is wrong with the service.
+    Declined(Rich),
     /// No answer that can be understood. If the call had left, it may have happened.
     Silence(Rich),
 }
@@ -37,7 +39,7 @@ impl Trouble {
 
     /// A failure that the service put in its own words.
     pub fn said(words: &str) -> Self {
-        Self::Refusal(say!("automation-said", words = &Text::line(Kind::Outside, &shorten(words, 400))))
+        Self::Declined(say!("automation-said", words = &Text::line(Kind::Outside, &shorten(words, 400))))
     }
 
     pub fn from_error(error: reqwest::Error) -> Self {
@@ -64,7 +66,7 @@ impl Trouble {
     }
 
     pub fn reason(&self) -> &Rich {
-        let (Self::Refusal(reason) | Self::Silence(reason)) = self;
+        let (Self::Refusal(reason) | Self::Declined(reason) | Self::Silence(reason)) = self;
         reason
     }
 }

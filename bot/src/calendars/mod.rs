@@ -19,6 +19,7 @@ use tokio::time::{Instant, sleep, timeout_at};
 
 pub use self::feed::read as read_feed;
 use crate::butler::Butler;
+use crate::health::{self, Fault, Part};
 use crate::settings::Settings;
 use crate::settings::calendars::Backend;
 
@@ -93,31 +94,27 @@ fn upkeep<T>(store: &Store, work: impl FnOnce(&Permit) -> Result<T>) -> Result<T
 async fn follow(butler: &Butler, mut link: Link, backend: &Backend) {
     let refresh = Duration::from_secs(link.setting.refresh_seconds.unsigned_abs());
     let (mut commits, mut retry) = (butler.store.watch(), FIRST_RETRY);
+    let part = Part::Calendar(link.setting.name.clone());
     loop {
         let outcome = sync(butler, &mut link, backend).await;
         let mut listening = matches!(backend, Backend::Server(..));
         let pause = match outcome {
             Ok(()) => {
+                health::works(&butler.store, &part);
                 retry = FIRST_RETRY;
                 refresh
             }
             Err(error) => {
                 tracing::warn!("{}: {error:#}", link.setting.name);
-                let needs_owner = error.downcast_ref::<Failure>().is_some_and(|failure| !failure.is_temporary());
-                let why = match error.downcast_ref() {
-                    Some(Failure::NotFound) => {
-                        "Its server cannot find it. If it was deleted, run `butler calendar add` to choose another"
-                            .into()
-                    }
-                    _ => format!("{error:#}"),
-                };
-                let recorded = upkeep(&butler.store, |permit| link.failed(permit, &why, needs_owner));
+                // A 404 is not among these, since a proxy gives one while its server restarts.
+                let needs_owner = matches!(error.downcast_ref(), Some(Failure::Credentials(_) | Failure::Refused(_)));
+                let why = explain(&error);
+                let recorded = upkeep(&butler.store, |permit| link.failed(permit, &why));
+                let fault = if needs_owner { Fault::lasting } else { Fault::passing };
+                health::fails(&butler.store, &part, fault(health::reason(&why).own(".")));
                 listening &= recorded.is_ok() && !link.setting.tasks;
                 let later = retry.saturating_mul(4).min(refresh);
-                match error.downcast_ref() {
-                    Some(Failure::Credentials(_) | Failure::Refused(_)) => refresh * REFRESHES_BETWEEN_REFUSALS,
-                    _ => std::mem::replace(&mut retry, later),
-                }
+                if needs_owner { refresh * REFRESHES_BETWEEN_REFUSALS } else { std::mem::replace(&mut retry, later) }
             }
         };
         let due = Instant::now() + pause;
@@ -130,6 +127,15 @@ async fn follow(butler: &Butler, mut link: Link, backend: &Backend) {
             }
         };
         timeout_at(due, news).await.ok();
+    }
+}
+
+fn explain(error: &anyhow::Error) -> String {
+    match error.downcast_ref() {
+        Some(Failure::NotFound) => {
+            "Its server cannot find it. If it was deleted, run `butler calendar add` to choose another".into()
+        }
+        _ => format!("{error:#}"),
     }
 }
 

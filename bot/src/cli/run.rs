@@ -12,8 +12,8 @@ use tokio::signal::unix::{SignalKind, signal};
 use super::setup;
 use crate::butler::Butler;
 use crate::channel::telegram::{self, Api, Telegram};
-use crate::http;
 use crate::settings::{Settings, TelegramSettings};
+use crate::{health, http};
 
 pub async fn run(settings: Settings) -> Result<()> {
     let _only_one = settings.home.lock("run")?;
@@ -45,6 +45,7 @@ pub async fn run(settings: Settings) -> Result<()> {
         biased;
         () = stopping => Ok(()),
         (ended, ..) = select_all(serving) => ended,
+        never = health::keep_watch(&first.store, &settings) => never,
         never = first.sheets.keep_up(&first) => never,
         never = first.automations.keep_up(&first) => never,
         never = first.schedule.keep_time(&first) => never,

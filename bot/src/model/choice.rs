@@ -1,7 +1,7 @@
 //! Which model a chat uses, which take over from it, and `/model`.
 
 use anyhow::Result;
-use butler_core::{Ask, Button, Chat, Command, Feature, Kind, Post, Press, Reader, Rich, Role, Text, say};
+use butler_core::{Ask, Button, Chat, Command, Feature, Kind, Post, Press, Reader, Rich, Role, Store, Text, say};
 
 use super::{Answer, Model, Outage, Prompt};
 
@@ -21,16 +21,29 @@ impl Models {
 }
 
 impl<'a> Chain<'a> {
-    /// One answer, from the first model that gives one. If none does, the first one's reason.
-    pub async fn ask(&self, prompt: &Prompt<'_>, hear: &dyn Fn(&str)) -> Result<(&'a Model, Answer), Outage> {
-        let mut first_outage = None;
+    /// One answer, from the first model that gives one. If none does, the first one's reason,
+    /// which `audience` is then to be told.
+    pub async fn ask(
+        &self,
+        store: &Store,
+        audience: Option<Chat>,
+        prompt: &Prompt<'_>,
+        hear: &dyn Fn(&str),
+    ) -> Result<(&'a Model, Answer), Outage> {
+        let (mut outages, mut answered) = (Vec::new(), None);
         for model in &self.0 {
             match model.ask(prompt, hear).await {
-                Ok(answer) => return Ok((model, answer)),
-                Err(outage) => first_outage.get_or_insert(outage),
-            };
+                Ok(answer) => {
+                    model.note(store, None, None);
+                    answered = Some((*model, answer));
+                    break;
+                }
+                Err(outage) => outages.push(outage),
+            }
         }
-        Err(first_outage.unwrap_or(Outage::Unreachable))
+        let mut seen_in = audience.filter(|_| answered.is_none());
+        self.0.iter().zip(&outages).for_each(|(model, outage)| model.note(store, Some(*outage), seen_in.take()));
+        answered.ok_or(outages.first().copied().unwrap_or(Outage::Unreachable))
     }
 }
 

@@ -16,7 +16,7 @@ use std::time::Duration;
 
 use anyhow::{Context, Result, anyhow, ensure};
 use butler_core::conversation::Step;
-use butler_core::{Rich, say, shorten};
+use butler_core::{Chat, Rich, Store, say, shorten};
 use reqwest::header::RETRY_AFTER;
 use reqwest::{Client, RequestBuilder};
 use secrecy::{ExposeSecret, SecretString};
@@ -26,6 +26,7 @@ use url::Url;
 pub use self::local::find_local;
 pub use self::prompt::{Answer, Ending, Message, Prompt, ToolSpec, without_thinking};
 pub use self::usage::{Meter, Usage};
+use crate::health::{self, Fault, Part};
 use crate::http;
 use crate::settings::{ModelSettings, WebAddress};
 
@@ -33,6 +34,10 @@ use crate::settings::{ModelSettings, WebAddress};
 const PATIENCE_SECONDS: u64 = 600;
 const PAUSES: [Duration; 2] = [Duration::from_millis(500), Duration::from_secs(2)];
 const LONGEST_PAUSE: Duration = Duration::from_secs(30);
+
+/// How llama.cpp, OpenAI and vLLM, Anthropic and Gemini say that a prompt does not fit.
+const TOO_LONG: [&str; 5] =
+    ["context size", "context length", "context window", "prompt is too long", "exceeds the maximum number of tokens"];
 
 struct Provider {
     name: &'static str,
@@ -69,6 +74,8 @@ pub enum Outage {
     Garbled,
     Blind,
     NoTools,
+    /// The prompt does not fit the model's context.
+    TooLong,
     /// Passes by itself: the next try joins the messages that the server would not take apart.
     RolesOutOfOrder,
     Status(u16),
@@ -81,6 +88,7 @@ impl Outage {
             Self::TooSlow => say!("model-too-slow"),
             Self::Garbled => say!("model-garbled"),
             Self::NoTools => say!("model-no-tools"),
+            Self::TooLong => say!("model-too-long"),
             Self::RolesOutOfOrder => say!("model-bad-request", code = 400),
             Self::Blind => say!("model-blind"),
             Self::Status(401 | 403) => say!("model-wrong-key"),
@@ -156,6 +164,19 @@ impl Model {
         }
     }
 
+    /// Reports how asking went. `seen_in` is the chat that is about to be told of the outage.
+    pub fn note(&self, store: &Store, outage: Option<Outage>, seen_in: Option<Chat>) {
+        let part = Part::Model(self.name.clone());
+        let fault = match outage {
+            None => return health::works(store, &part),
+            // It would still answer words.
+            Some(Outage::Blind) => return,
+            Some(outage @ (Outage::NoTools | Outage::Status(401 | 402))) => Fault::lasting(outage.say()),
+            Some(outage) => Fault::passing(outage.say()),
+        };
+        health::fails(store, &part, fault.seen_in(seen_in));
+    }
+
     /// Tries a request of the shape that a turn has, with a tool.
     pub async fn check(&self) -> Result<()> {
         let tools = [ToolSpec {
@@ -214,6 +235,7 @@ impl Model {
                 Outage::RolesOutOfOrder
             }
             _ if says(&["not support tools", "--jinja", "tool-call-parser"]) => Outage::NoTools,
+            _ if code != 429 && says(&TOO_LONG) => Outage::TooLong,
             _ if has_picture && (says(&["image", "vision", "multimodal"]) || matches!(code, 400 | 415 | 422)) => {
                 Outage::Blind
             }

@@ -9,7 +9,7 @@ pub mod worker;
 use anyhow::{Result, ensure};
 use butler_core::conversation::Turn;
 use butler_core::gate::Errand;
-use butler_core::{Store, say, shorten};
+use butler_core::{Chat, Store, say, shorten};
 use butler_household::when::show_day;
 use jiff::tz::TimeZone;
 use reqwest::Client;
@@ -21,6 +21,7 @@ pub use self::report::Found;
 use self::search::Search;
 pub use self::tool::{Question, feature};
 use crate::alerts;
+use crate::health::{self, Fault, Part};
 use crate::model::{Meter, Model};
 use crate::settings::ResearchSettings;
 
@@ -78,7 +79,14 @@ impl Researcher {
     }
 
     /// The worker is given the question and what the settings declare public, and nothing else.
-    pub async fn look_up(&self, store: &Store, errand: &Errand, turn: &Turn, zone: &TimeZone) -> Result<Found> {
+    pub async fn look_up(
+        &self,
+        store: &Store,
+        errand: &Errand,
+        turn: &Turn,
+        zone: &TimeZone,
+        audience: Option<Chat>,
+    ) -> Result<Found> {
         let Question { text, links } = errand.change()?;
         let model_calls = if store.read(|db| self.meter.is_spent(db))? { 0 } else { self.limits.model_calls };
         // A member's link may be private, and a search after reading it could carry its text out.
@@ -109,6 +117,9 @@ impl Researcher {
             _ => Err(worker::OUT_OF_TURN.into()),
         });
         let found = Found::new(outcome.await);
+        relay.note(store, audience);
+        let fault = found.failure().map(|why| Fault::passing(health::reason(why)).seen_in(audience));
+        health::note(store, &Part::Worker, fault.map_or(Ok(()), Err));
         store.write(|tx| self.meter.record(tx, &self.model.name, relay.used.get()))?;
         Ok(found)
     }

@@ -4,12 +4,14 @@ use std::cell::{Cell, RefCell};
 use std::collections::HashMap;
 use std::time::Duration;
 
+use butler_core::{Chat, Store};
 use research_protocol::pipe::{Limits, Reply, Request};
 use tokio::net::lookup_host;
 use tokio::time::timeout;
 
 use super::Researcher;
-use crate::model::{Ending, Prompt, Usage};
+use crate::health::{self, Fault, Part};
+use crate::model::{Ending, Outage, Prompt, Usage};
 
 /// A page may redirect a few times, to a new name each time.
 const NAMES_PER_PAGE: usize = 8;
@@ -24,6 +26,10 @@ pub struct Relay<'a> {
     names: Cell<usize>,
     /// For each query, how many of the search services it has been through.
     tried: RefCell<HashMap<String, usize>>,
+    /// How the latest call of the model went, if there was one.
+    asked: Cell<Option<Result<(), Outage>>>,
+    /// Whether any search was answered, or else why the first was not.
+    searched: RefCell<Option<Result<(), String>>>,
 }
 
 impl<'a> Relay<'a> {
@@ -36,6 +42,19 @@ impl<'a> Relay<'a> {
             searches: limits.searches.into(),
             names: (limits.pages * NAMES_PER_PAGE).into(),
             tried: RefCell::default(),
+            asked: Cell::default(),
+            searched: RefCell::default(),
+        }
+    }
+
+    /// Reports on the model and on search. All of a job's requests count as one try of each.
+    pub fn note(&self, store: &Store, audience: Option<Chat>) {
+        if let Some(asked) = self.asked.get() {
+            self.researcher.model.note(store, asked.err(), None);
+        }
+        if let Some(searched) = self.searched.take() {
+            let outcome = searched.map_err(|why| Fault::passing(health::reason(why)).seen_in(audience));
+            health::note(store, &Part::Search, outcome);
         }
     }
 
@@ -46,6 +65,7 @@ impl<'a> Relay<'a> {
                 if system.len() + user.len() <= self.prompt_bytes && spend(&self.model_calls) =>
             {
                 let answer = self.researcher.model.ask(&Prompt::question(system, user), &|_| ()).await;
+                self.asked.set(Some(answer.as_ref().map(drop).map_err(|outage| *outage)));
                 match answer.inspect(|answer| self.used.update(|used| used + answer.usage)) {
                     Ok(answer) if answer.ending == Ending::Refused => Reply::Error("The model declined.".into()),
                     Ok(answer) => Reply::Text(answer.said().to_owned()),
@@ -56,6 +76,10 @@ impl<'a> Relay<'a> {
                 let skip = self.tried.borrow().get(&query).copied().unwrap_or(0);
                 let (tried, reply) = self.researcher.search.ask(&query, skip).await;
                 self.tried.borrow_mut().insert(query, tried);
+                match &reply {
+                    Reply::Error(why) => _ = self.searched.borrow_mut().get_or_insert_with(|| Err(why.clone())),
+                    _ => _ = self.searched.replace(Some(Ok(()))),
+                }
                 reply
             }
             Request::Resolve { host } if host.len() <= 253 && spend(&self.names) => {

@@ -27,6 +27,11 @@ impl Found {
         Self(outcome.and_then(|report| check(&report).ok_or_else(|| OUT_OF_TURN.into())))
     }
 
+    /// Why the worker gave no report that could be used.
+    pub(super) fn failure(&self) -> Option<&String> {
+        self.0.as_ref().err()
+    }
+
     pub fn hand_in(&self, tx: &Tx, errand: &Errand, turn: &mut Turn) -> Result<()> {
         let (heading, result, footer) = match &self.0 {
             Ok(report) if !report.sources.is_empty() => (say!("research-done"), report.for_model(), report.footer()),
@@ -48,7 +53,7 @@ impl Found {
         Event::new("research", heading.plain().as_str())
             .during(turn.id)
             .with("sources", sources)
-            .with("error", self.0.as_ref().err().cloned())
+            .with("error", self.failure().cloned())
             .log(tx)?;
         alerts::raise(tx, turn, "research-worker", report.map_or(&[], |report| &report.findings))
     }

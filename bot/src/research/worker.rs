@@ -1,5 +1,6 @@
 //! Runs one worker process, and trusts it with nothing: not its time, its output or its exit.
 
+use std::path::PathBuf;
 use std::process::Stdio;
 use std::time::Duration;
 
@@ -94,12 +95,20 @@ pub async fn parse(upload: &Upload, bytes: Vec<u8>, most: usize) -> Result<(Stri
     timeout(UPLOAD_TIME, exchange).await.map_err(|_| HUNG)?
 }
 
+pub fn program() -> PathBuf {
+    std::env::current_exe().unwrap_or_default().with_file_name("research-worker")
+}
+
+/// A worker with nothing of the bot's, which is killed when it is dropped.
+pub fn command(task: &str) -> Command {
+    let mut command = Command::new(program());
+    command.arg(task).env_clear().current_dir("/").stdin(Stdio::piped()).stdout(Stdio::piped()).kill_on_drop(true);
+    command
+}
+
 fn start(task: &str) -> Result<(Child, ChildStdin, BufReader<ChildStdout>), String> {
-    let program = std::env::current_exe().unwrap_or_default().with_file_name("research-worker");
-    let mut command = Command::new(program);
-    command.arg(task).env_clear().current_dir("/").stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::null());
     let unstarted = |error| format!("research-worker, which must be beside the butler program, did not start: {error}");
-    let mut child = command.kill_on_drop(true).spawn().map_err(unstarted)?;
+    let mut child = command(task).stderr(Stdio::null()).spawn().map_err(unstarted)?;
     let (input, output) = child.stdin.take().zip(child.stdout.take()).ok_or(CRASHED)?;
     Ok((child, input, BufReader::new(output)))
 }

@@ -144,6 +144,12 @@ impl Settings {
         zone(self.timezone.as_deref().context("no time zone is set: run `butler setup`, or set BUTLER_TIMEZONE")?)
     }
 
+    /// The first butler's model, then each other that the settings name.
+    pub fn every_model(&self) -> impl Iterator<Item = &ModelSettings> {
+        let others = self.butler.iter().filter_map(|butler| butler.model.as_ref());
+        [&self.model].into_iter().chain(&self.models).chain(&self.research.model).chain(others)
+    }
+
     fn with_environment(mut self) -> Result<Self> {
         if let (Some(new), Some(old)) = (variable("BUTLER_MODEL"), &self.model.name)
             && new.split(':').next() != old.split(':').next()

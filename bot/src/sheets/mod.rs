@@ -17,6 +17,7 @@ use tokio::time::{sleep, timeout};
 
 use crate::butler::Butler;
 use crate::documents;
+use crate::health::{self, Fault, Part};
 use crate::settings::Settings;
 
 const REFRESH_SECONDS: u32 = 300;
@@ -87,14 +88,18 @@ impl Sheets {
 
 impl Linked {
     async fn keep_up(&self, store: &Store) {
-        let mut commits = store.watch();
+        let (mut commits, part) = (store.watch(), Part::Sheet(self.name.clone()));
         loop {
             if let Err(error) = self.catch_up(store).await {
                 tracing::warn!("the Google sheet “{}”: {error:#}", self.name);
                 write(store, |permit| copy::note_trouble(permit, &self.name, &error.to_string())).ok();
+                let needs_owner = error.downcast_ref::<Failure>().is_some_and(|failure| !failure.is_temporary());
+                let fault = if needs_owner { Fault::lasting } else { Fault::passing };
+                health::fails(store, &part, fault(health::reason(&error).own(".")));
                 sleep(PAUSE.min(self.refresh)).await;
                 continue;
             }
+            health::works(store, &part);
             let is_idle = || store.read(|db| Batch::next(db, &self.name)).is_ok_and(|batch| batch.is_none());
             let approval = async { while is_idle() && commits.changed().await.is_ok() {} };
             timeout(self.refresh, approval).await.ok();

@@ -5,6 +5,7 @@ use butler_core::conversation::Turn;
 use butler_core::gate::Errand;
 use butler_core::{Member, Tx};
 
+use super::audience;
 use crate::butler::Butler;
 
 /// Stores what an errand brought back. It runs only if the turn was not stopped meanwhile.
@@ -14,10 +15,10 @@ pub(super) async fn run(butler: &Butler, errand: &Errand, turn: &Turn, member: &
     let zone = member.zone_or(butler.gate.zone());
     match errand.tool() {
         "research" => {
-            let found = butler.researcher.look_up(&butler.store, errand, turn, &zone).await?;
+            let found = butler.researcher.look_up(&butler.store, errand, turn, &zone, audience(turn)).await?;
             Ok(Box::new(move |tx, errand, turn| found.hand_in(tx, errand, turn)))
         }
         "weather" => butler.schedule.weather(errand, &zone).await,
-        _ => butler.automations.carry_out(butler, errand).await,
+        _ => butler.automations.carry_out(butler, errand, audience(turn)).await,
     }
 }

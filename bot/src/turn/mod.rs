@@ -146,9 +146,14 @@ async fn ask<'a>(butler: &'a Butler, channel: &impl Channel, turn: &Turn, settin
         }
     };
     tokio::select! {
-        answered = chain.ask(&prompt, &hear) => Ok(answered),
+        answered = chain.ask(&butler.store, audience(turn), &prompt, &hear) => Ok(answered),
         never = drafts => never,
     }
+}
+
+/// The chat that is told if the turn fails. A job's run says nothing of that itself.
+fn audience(turn: &Turn) -> Option<Chat> {
+    (!turn.unattended).then_some(turn.chat)
 }
 
 type Answered<'a> = Result<(&'a Model, Answer), Outage>;

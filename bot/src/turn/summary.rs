@@ -48,7 +48,9 @@ pub async fn keep_up(butler: &Butler, turn: &Turn) -> Result<()> {
             return Ok(());
         }
         let chain = store.read(|db| butler.models.chain(db, chat))?;
-        let Ok((model, answer)) = chain.ask(&Prompt::question(TASK.into(), said), &|_| ()).await else { return Ok(()) };
+        let Ok((model, answer)) = chain.ask(store, None, &Prompt::question(TASK.into(), said), &|_| ()).await else {
+            return Ok(());
+        };
         store.write(|tx| butler.meter.record(tx, &model.name, answer.usage))?;
         if answer.ending == Ending::Refused || answer.said().is_empty() || is_refusal(answer.said(), Kind::Household) {
             return Ok(());

@@ -4,7 +4,7 @@ use std::collections::HashMap;
 
 use anyhow::Result;
 use butler_core::audit::Event;
-use butler_core::{Chat, Json, Kind, Permit, Post, Reader, Rich, Text, say};
+use butler_core::{Chat, Json, Kind, Permit, Reader, Rich, Text, say};
 use butler_ical::{Object, Person};
 
 use super::entry::Entry;
@@ -178,24 +178,18 @@ impl Link {
 
     /// Records that both reading and sending work.
     pub fn recovered(&self, permit: &Permit) -> Result<()> {
-        let sql = "UPDATE calendars SET trouble = NULL, told = 0 WHERE id = ? AND trouble NOT NULL";
+        let sql = "UPDATE calendars SET trouble = NULL WHERE id = ? AND trouble NOT NULL";
         permit.execute(sql, [self.id]).map(drop)
     }
 
-    /// Records a failure. If only a person can fix it, the owner is told, once.
-    pub fn failed(&self, permit: &Permit, why: &str, needs_owner: bool) -> Result<()> {
+    /// Records a failure, and says which writes it holds up.
+    pub fn failed(&self, permit: &Permit, why: &str) -> Result<()> {
         let why = Text::line(Kind::Outside, why);
         if permit
             .execute("UPDATE calendars SET trouble = ? WHERE id = ? AND trouble IS NULL", (why.as_str(), self.id))?
             > 0
         {
             Event::new("calendar_failing", format!("{}: {}", self.setting.name, why.as_str())).log(permit)?;
-        }
-        if let Some(owner) = self.owner.filter(|_| needs_owner)
-            && permit.execute("UPDATE calendars SET told = 1 WHERE id = ? AND told = 0", [self.id])? > 0
-        {
-            let heading = Rich::marked(say!("calendar-needs-you", calendar = &self.name()));
-            Post::plain(heading.line(&why).own(".")).send(permit, owner)?;
         }
         queue::announce(permit, self)
     }

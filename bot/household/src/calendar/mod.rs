@@ -36,7 +36,7 @@ pub use self::source::{Calendar, Setting};
 pub fn feature() -> Feature {
     Feature {
         name: "calendar",
-        migrations: &[include_str!("schema.sql")],
+        migrations: &[include_str!("schema.sql"), "ALTER TABLE calendars DROP COLUMN told"],
         tools: vec![add::tool(), list::tool(), alter::tool(), Tool::unlisted::<Revision>("calendar_import")],
         commands: days::commands(),
         presses: days::presses(),

@@ -107,8 +107,8 @@ impl HomeAssistant {
         ensure!(self.entities.iter().any(|listed| listed == entity), gone());
         // Home Assistant reports success for an entity that is missing or offline.
         match self.state(entity).await? {
-            None => bail!(Trouble::Refusal(say!("home-no-entity"))),
-            Some(state) if state["state"] == "unavailable" => bail!(Trouble::Refusal(say!("home-unavailable"))),
+            None => bail!(Trouble::Declined(say!("home-no-entity"))),
+            Some(state) if state["state"] == "unavailable" => bail!(Trouble::Declined(say!("home-unavailable"))),
             Some(_) => {}
         }
         let mut body = data.clone();

@@ -26,6 +26,7 @@ use super::reply::Reply;
 use super::trip::{Line, Trip, Trouble};
 use super::{check_name, check_tool_name, gone, is_name_part};
 use crate::butler::Butler;
+use crate::health::{self, Fault, Part};
 use crate::settings::Settings;
 use crate::settings::automations::McpSettings;
 
@@ -85,6 +86,10 @@ impl Mcp {
         let mut retry = FIRST_RETRY;
         loop {
             let checks = join_all(self.servers.iter().map(|server| server.check(butler))).await;
+            for (server, check) in self.servers.iter().zip(&checks) {
+                let outcome = check.as_ref().map(drop).map_err(|error| Fault::passing(reason(error)));
+                health::note(&butler.store, &Part::Mcp(server.name.clone()), outcome);
+            }
             let wait = if checks.iter().all(Result::is_ok) { CHECK_EVERY } else { retry };
             retry = CHECK_EVERY.min(retry * 2);
             timeout(wait, self.asked.notified()).await.ok();
@@ -96,8 +101,8 @@ impl Mcp {
         let (server, tool) = all.find(|(_, tool)| tool.name == trip.errand.tool()).with_context(gone)?;
         let (mut session, entries) = server.check(trip.butler).await?;
         let entry = tool.among(&entries).filter(|entry| Pin::of(&server.url, entry).is_some());
-        let entry = entry.with_context(|| Trouble::Refusal(tool.trouble().clone()))?;
-        ensure!(trip.butler.store.read(|db| tool.is_on(db))?, Trouble::Refusal(say!("mcp-off")));
+        let entry = entry.with_context(|| Trouble::Declined(tool.trouble().clone()))?;
+        ensure!(trip.butler.store.read(|db| tool.is_on(db))?, Trouble::Declined(say!("mcp-off")));
         let text = session.call(call.acts.then_some(trip), entry, &call.arguments).await?;
         Ok(if tool.read_only { Reply::answer(&text) } else { Reply::to_deed(&text) })
     }
@@ -105,6 +110,10 @@ impl Mcp {
     fn tools(&self) -> impl Iterator<Item = &Enabled> {
         self.servers.iter().flat_map(|server| &server.tools).map(Arc::as_ref)
     }
+}
+
+fn reason(error: &anyhow::Error) -> Rich {
+    error.downcast_ref().map(Trouble::reason).cloned().unwrap_or_default()
 }
 
 fn tables() -> Feature {
@@ -140,8 +149,7 @@ impl Server {
         });
         let (session, entries) = listing.await.inspect_err(|error| {
             tracing::warn!("the MCP server {} could not be checked: {error}", self.name);
-            let reason = error.downcast_ref().map(Trouble::reason).cloned().unwrap_or_default();
-            self.tools.iter().for_each(|tool| *tool.trouble() = reason.clone());
+            self.tools.iter().for_each(|tool| *tool.trouble() = reason(error));
         })?;
         for tool in &self.tools {
             *tool.trouble() = match tool.among(&entries).map(|entry| (entry, Pin::of(&self.url, entry))) {

@@ -82,7 +82,7 @@ impl<'a> Session<'a> {
             None => trip::send(request()).await?,
         };
         let result = result(response, &message).await?;
-        ensure!(result["resultType"] != "input_required", Trouble::Refusal(say!("mcp-wants-input")));
+        ensure!(result["resultType"] != "input_required", Trouble::Declined(say!("mcp-wants-input")));
         let text = text(&result).ok_or_else(Trouble::garbage)?;
         ensure!(result["isError"] != true, Trouble::said(&text));
         Ok(text)

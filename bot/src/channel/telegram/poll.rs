@@ -15,6 +15,7 @@ use super::api::{Api, Fault, Me};
 use super::backoff;
 use super::door::Door;
 use crate::butler::Butler;
+use crate::health::{self, Part};
 
 const HEARTBEAT_EVERY: Duration = Duration::from_secs(10);
 const LONGEST_TOAST: usize = 190;
@@ -27,15 +28,22 @@ pub async fn poll(api: &Api, butler: &Butler, heartbeat: PathBuf) -> Error {
         Some(vec![AllowedUpdate::Message, AllowedUpdate::EditedMessage, AllowedUpdate::CallbackQuery]);
     let mut request = GetUpdates { offset: None, limit: None, timeout: Some(0), allowed_updates };
     let (mut failures, mut last_beat, mut me) = (0, None::<Instant>, None);
+    let mut witness = Witness::default();
     loop {
-        let taken = match api.call(&request).await {
+        let polled = api.call(&request).await;
+        witness.note(api, butler, polled.as_ref().err());
+        let taken = match polled {
             Ok(batch) => take(api, butler, &mut me, batch.as_array().map_or(&[], Vec::as_slice)).await,
             Err(fault @ Fault::WrongToken) => return anyhow!("{fault}"),
             Err(Fault::Wait(time)) => {
                 sleep(time).await;
                 continue;
             }
-            Err(fault) => Err(anyhow!("{fault}")),
+            Err(fault) => {
+                // So that the end of an outage is known at once. A rival poller would never show in such a poll.
+                request.timeout = request.timeout.filter(|_| matches!(fault, Fault::Conflict(_))).or(Some(0));
+                Err(anyhow!("{fault}"))
+            }
         };
         match taken {
             Ok(offset) => {
@@ -52,6 +60,36 @@ pub async fn poll(api: &Api, butler: &Butler, heartbeat: PathBuf) -> Error {
                 sleep(backoff(failures)).await;
             }
         }
+    }
+}
+
+/// Reports how the polls go.
+#[derive(Default)]
+struct Witness {
+    /// The conflicts since polling last went well, and the time of the latest.
+    conflicts: Option<(u32, Instant)>,
+}
+
+impl Witness {
+    /// Fewer may be a copy that is still stopping, or `butler doctor` in another home.
+    const CONFLICTS_WITH_A_RIVAL: u32 = 4;
+
+    fn note(&mut self, api: &Api, butler: &Butler, fault: Option<&Fault>) {
+        let part = Part::Telegram(butler.name.clone());
+        let Some(fault) = fault else {
+            // Each of two rivals wins a poll now and then, so only a whole wait in peace is a recovery.
+            self.conflicts.take_if(|(_, latest)| latest.elapsed().as_secs() >= api.poll_seconds.into());
+            return if self.conflicts.is_none() {
+                health::works(&butler.store, &part)
+            };
+        };
+        if matches!(fault, Fault::Conflict(_)) {
+            self.conflicts = Some((self.conflicts.map_or(1, |(count, _)| count + 1), Instant::now()));
+        }
+        // Sending still works in a conflict, so the owner can be told while it lasts.
+        let has_rival = self.conflicts.is_some_and(|(count, _)| count >= Self::CONFLICTS_WITH_A_RIVAL);
+        let kind = if has_rival { health::Fault::lasting } else { health::Fault::passing };
+        health::fails(&butler.store, &part, kind(health::reason(fault)));
     }
 }
 

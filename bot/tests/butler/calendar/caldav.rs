@@ -166,12 +166,12 @@ fn a_refused_password_is_told_once_and_signing_in_again_mends_it() {
     let settings = std::fs::read_to_string(home.path("butler.toml")).unwrap();
     home.settings(&settings.replace(PASSWORD, "SECRET-revoked"));
     home.start();
-    assert!(home.sees("out of reach").text.contains("Make a new app password"));
+    assert!(home.sees("has a problem").text.contains("Make a new app password"));
     home.after(|| ());
     home.restart();
     assert!(body(&home.say("/today", [])[0]).contains("Family has not been read yet"));
     eventually("a second refusal", || (home.log().matches("refused the user name").count() == 2).then_some(()));
-    assert_eq!(home.strings("SELECT body FROM posts WHERE body LIKE '%out of reach%'").len(), 1);
+    assert_eq!(home.strings("SELECT body FROM posts WHERE body LIKE '%has a problem%'").len(), 1);
 
     assert!(home.run(&["calendar", "add"], &format!("3\n{}\n{USER}\n{PASSWORD}\n\n", server.url)).0);
     assert_eq!(std::fs::read_to_string(home.path("butler.toml")).unwrap(), settings);

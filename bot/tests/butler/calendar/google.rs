@@ -54,7 +54,7 @@ fn a_pasted_address_signs_in_and_the_owner_hears_when_that_is_revoked() {
     for tokens in ["refresh", "access"] {
         google.ask("expire", json!([tokens]));
     }
-    assert!(home.sees("out of reach").text.contains("Run `butler calendar add` to sign in again"));
+    assert!(home.sees("has a problem").text.contains("Run `butler calendar add` to sign in again"));
 }
 
 #[test]
