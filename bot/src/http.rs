@@ -4,6 +4,9 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use anyhow::Result;
+use jiff::fmt::rfc2822::DateTimeParser;
+use jiff::{SignedDuration, Timestamp};
+use reqwest::header::DATE;
 use reqwest::redirect::Policy;
 use reqwest::{Client, Response};
 use rustls::{ClientConfig, RootCertStore};
@@ -47,6 +50,12 @@ pub async fn body_within(mut response: Response, most: usize) -> reqwest::Result
         body.extend_from_slice(&chunk);
     }
     Ok(Some(body))
+}
+
+/// How far this machine's clock is ahead of the server's, if the answer is dated.
+pub fn clock_error(response: &Response) -> Option<SignedDuration> {
+    let date = DateTimeParser::new().parse_timestamp(response.headers().get(DATE)?).ok()?;
+    Some(Timestamp::now().duration_since(date))
 }
 
 /// Why a request failed. It leaves out the URL, which may hold a token.

@@ -1,12 +1,15 @@
 //! Runs chats side by side, each in order.
 
 use std::collections::{HashMap, HashSet};
+use std::path::Path;
 use std::time::Duration;
 
 use anyhow::Result;
 use butler_core::{Chat, Store, Tx};
 use tokio::task::JoinSet;
 use tokio::time::sleep;
+
+use crate::health::Room;
 
 /// After a fault such as a full disk, which trying again at once would not cure.
 const PAUSE: Duration = Duration::from_secs(3);
@@ -53,6 +56,18 @@ pub async fn write_patiently(store: &Store, work: impl Fn(&Tx) -> Result<()>) ->
         match store.write(&work) {
             Err(error) if Store::is_outage(&error) => tracing::error!("cannot write to the store: {error:#}"),
             stored => return stored,
+        }
+        sleep(PAUSE).await;
+    }
+}
+
+/// Does `work`, again and again for as long as it fails while the disk of `home` is full.
+pub async fn once_there_is_room<T>(home: &Path, work: impl Fn() -> Result<T>) -> Result<T> {
+    loop {
+        let is_full = Room::in_home(home).is_ok_and(|room| room.free == 0);
+        match work() {
+            Err(error) if is_full => tracing::error!("the disk is full, so free some space: {error:#}"),
+            done => return done,
         }
         sleep(PAUSE).await;
     }

@@ -66,23 +66,23 @@ pub async fn open(butler: &Butler, channel: &impl Channel, upload: &Upload) -> O
 }
 
 impl Opened {
-    pub fn hand_in(self, tx: &Tx, gate: &Gate, upload: &Upload, turn: &mut Turn, member: &Member) -> Result<()> {
+    pub fn hand_in(&self, tx: &Tx, gate: &Gate, upload: &Upload, turn: &mut Turn, member: &Member) -> Result<()> {
         let (about, mut text) = (&upload.about, None);
-        match self.content {
+        match &self.content {
             Err(reason) => {
-                Post::plain(reason).send(tx, turn.chat)?;
+                Post::plain(reason.clone()).send(tx, turn.chat)?;
                 turn.add(tx, Entry::Note("It could not be read, and the member has been told why.".into()))?;
             }
             Ok(Content::Speech(speech)) => {
                 let heard = Text::new(
                     if about.sort == Sort::OwnVoice { Kind::Member } else { Kind::Outside },
-                    &shorten(&speech, LONGEST_TEXT),
+                    &shorten(speech, LONGEST_TEXT),
                 );
                 Post::plain(Rich::marked(say!("voice-heard")).line(&heard)).send(tx, turn.chat)?;
                 if heard.kind() == Kind::Member {
                     turn.hear(tx, Entry::Words(heard), about.message)?;
                 } else {
-                    alerts::raise(tx, turn, "butler", &Finding::within("a recording", &speech))?;
+                    alerts::raise(tx, turn, "butler", &Finding::within("a recording", speech))?;
                     turn.hear(tx, Entry::data("A recording, transcribed", heard), about.message)?;
                 }
             }

@@ -81,19 +81,19 @@ impl Automations {
                 let event = event.with("tool", errand.tool()).with("outcome", outcome).with("id", errand.key());
                 event.with("remark", remark.plain().as_str()).log(tx)
             };
-            match outcome {
+            match &outcome {
                 Ok(Reply { text, remark, findings }) => {
-                    log("ran", &remark)?;
+                    log("ran", remark)?;
                     let heading = if call.acts { say!("automation-ran") } else { say!("automation-read") };
-                    errand.settle(tx, turn, heading, remark, text)?;
-                    alerts::raise(tx, turn, "butler", &findings)
+                    errand.settle(tx, turn, heading, remark.clone(), text.clone())?;
+                    alerts::raise(tx, turn, "butler", findings)
                 }
                 Err(Trouble::Silence(why)) if has_left => {
-                    log("unknown", &why)?;
-                    errand.lose(tx, turn, why)
+                    log("unknown", why)?;
+                    errand.lose(tx, turn, why.clone())
                 }
                 Err(Trouble::Silence(why) | Trouble::Refusal(why) | Trouble::Declined(why)) => {
-                    log("failed", &why)?;
+                    log("failed", why)?;
                     errand.settle(tx, turn, say!("automation-failed"), why.clone(), None)?;
                     alerts::raise(tx, turn, "butler", &reply::findings(why.plain().as_str()))
                 }

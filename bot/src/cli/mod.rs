@@ -46,7 +46,9 @@ enum Command {
 pub fn run() -> Result<()> {
     let Arguments { command } = Arguments::parse();
     let level = if matches!(command, Command::Run) { Level::INFO } else { Level::WARN };
-    tracing_subscriber::fmt().with_writer(std::io::stderr).with_target(false).with_max_level(level).init();
+    let log = tracing_subscriber::fmt().with_writer(std::io::stderr).with_target(false).with_max_level(level);
+    // Its complaint about a log on a full disk would go to that log, and panic.
+    log.log_internal_errors(false).init();
     let settings = Settings::load()?;
     match command {
         Command::Run => on_one_thread(run::run(settings)),

@@ -1,5 +1,6 @@
 //! `butler run`: serves the household on Telegram until it is told to stop.
 
+use std::pin::pin;
 use std::rc::Rc;
 
 use anyhow::{Result, ensure};
@@ -13,14 +14,26 @@ use super::setup;
 use crate::butler::Butler;
 use crate::channel::telegram::{self, Api, Telegram};
 use crate::settings::{Settings, TelegramSettings};
-use crate::{health, http};
+use crate::{health, http, lanes};
 
 pub async fn run(settings: Settings) -> Result<()> {
     let _only_one = settings.home.lock("run")?;
     let settings = setup::complete(settings, true).await?;
+    let mut told_to_stop = pin!(stop_signal()?);
     let http = http::client()?;
     let channel = Rc::new(Telegram::new(Api::new(&settings.telegram, &http)?));
-    let first = Butler::new(&settings, &http)?;
+    let open = || {
+        let first = Butler::new(&settings, &http)?;
+        let code = first.store.write(|tx| {
+            settings.owner.map_or(Ok(()), |id| pairing::appoint_owner(tx, id))?;
+            pairing::owner_code(tx)
+        })?;
+        Ok((first, code))
+    };
+    let (first, mut code) = tokio::select! {
+        opened = lanes::once_there_is_room(settings.home.path(), open) => opened?,
+        () = &mut told_to_stop => return Ok(()),
+    };
     let mut staff = vec![(first.clone(), channel)];
     for own in &settings.butler {
         let api = Api::new(&TelegramSettings { token: Some(own.token.clone()), ..settings.telegram.clone() }, &http)?;
@@ -31,13 +44,8 @@ pub async fn run(settings: Settings) -> Result<()> {
         );
         staff.push((first.sibling(own, &settings, &http)?, Rc::new(Telegram::new(api))));
     }
-    let mut code = first.store.write(|tx| {
-        settings.owner.map_or(Ok(()), |id| pairing::appoint_owner(tx, id))?;
-        pairing::owner_code(tx)
-    })?;
-    let (mut terminate, mut interrupt) = (signal(SignalKind::terminate())?, signal(SignalKind::interrupt())?);
     let stopping = async {
-        tokio::select! { _ = terminate.recv() => {}, _ = interrupt.recv() => {} }
+        told_to_stop.await;
         join_all(staff.iter().map(|(_, channel)| channel.finish_sending())).await;
     };
     let serving = staff.iter().map(|(butler, channel)| Box::pin(serve(butler, channel, &settings, code.take())));
@@ -51,6 +59,14 @@ pub async fn run(settings: Settings) -> Result<()> {
         never = first.schedule.keep_time(&first) => never,
         never = first.calendars.keep_fresh(&first) => never,
     }
+}
+
+/// Listens from the moment it is called. The first process of a container loses a signal that it does not listen for.
+fn stop_signal() -> Result<impl Future<Output = ()>> {
+    let (mut terminate, mut interrupt) = (signal(SignalKind::terminate())?, signal(SignalKind::interrupt())?);
+    Ok(async move {
+        tokio::select! { _ = terminate.recv() => {}, _ = interrupt.recv() => {} }
+    })
 }
 
 /// Ends only with a fault that needs a person.

@@ -15,7 +15,7 @@ use butler_core::gate::upkeep;
 use butler_core::{Chat, Feature, Kind, Rich, Store, Text, shorten};
 use jiff::Timestamp;
 
-pub use self::machine::keep_watch;
+pub use self::machine::{Room, keep_watch};
 pub use self::part::Part;
 use self::trouble::Trouble;
 use crate::settings::Settings;

@@ -20,10 +20,10 @@ use self::relay::Relay;
 pub use self::report::Found;
 use self::search::Search;
 pub use self::tool::{Question, feature};
-use crate::alerts;
 use crate::health::{self, Fault, Part};
 use crate::model::{Meter, Model};
 use crate::settings::ResearchSettings;
+use crate::{alerts, lanes};
 
 pub struct Researcher {
     model: Model,
@@ -120,7 +120,9 @@ impl Researcher {
         relay.note(store, audience);
         let fault = found.failure().map(|why| Fault::passing(health::reason(why)).seen_in(audience));
         health::note(store, &Part::Worker, fault.map_or(Ok(()), Err));
-        store.write(|tx| self.meter.record(tx, &self.model.name, relay.used.get()))?;
+        if relay.used.get().calls > 0 {
+            lanes::write_patiently(store, |tx| self.meter.record(tx, &self.model.name, relay.used.get())).await?;
+        }
         Ok(found)
     }
 }

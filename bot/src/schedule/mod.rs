@@ -1,6 +1,7 @@
 //! Wakes for reminders, briefs and jobs.
 
 mod open_meteo;
+mod rewind;
 
 use std::time::Duration;
 
@@ -18,6 +19,7 @@ use tokio::task::yield_now;
 use tokio::time::{sleep, timeout};
 
 use self::open_meteo::OpenMeteo;
+pub use self::rewind::Rewind;
 use crate::butler::Butler;
 use crate::research::Question;
 use crate::settings::Settings;
@@ -66,9 +68,9 @@ impl Schedule {
     /// The name that the service gives the place is outside text, so only the member sees it.
     pub async fn weather(&self, errand: &Errand, _zone: &TimeZone) -> Result<HandIn> {
         let found = self.meteo.forecast(&errand.change::<Outlook>()?.place).await;
-        Ok(Box::new(move |tx, errand, turn| match found {
+        Ok(Box::new(move |tx, errand, turn| match &found {
             Ok((name, forecast)) => {
-                errand.finish(tx, turn, say!("weather-for", place = &name), forecast.week().plain())?;
+                errand.finish(tx, turn, say!("weather-for", place = name), forecast.week().plain())?;
                 turn.add(tx, Entry::Footer(say!("weather-credit")))
             }
             Err(why) => errand.finish(tx, turn, why.clone(), why.plain()),

@@ -25,7 +25,7 @@ const REFRESH_SECONDS: u32 = 300;
 const PAUSE: Duration = Duration::from_secs(30);
 const DAY: Duration = Duration::from_secs(24 * 3600);
 
-pub type HandInUpload = Box<dyn FnOnce(&Tx, &mut Turn, &Member) -> Result<()>>;
+pub type HandInUpload = Box<dyn Fn(&Tx, &mut Turn, &Member) -> Result<()>>;
 
 /// Reads a spreadsheet, and gives what puts its import on a card, or one line that says why not.
 pub async fn offer_import(butler: &Butler, name: &str, bytes: Vec<u8>) -> Result<HandInUpload, String> {

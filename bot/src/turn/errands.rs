@@ -9,7 +9,7 @@ use super::audience;
 use crate::butler::Butler;
 
 /// Stores what an errand brought back. It runs only if the turn was not stopped meanwhile.
-pub type HandIn = Box<dyn FnOnce(&Tx, &Errand, &mut Turn) -> Result<()>>;
+pub type HandIn = Box<dyn Fn(&Tx, &Errand, &mut Turn) -> Result<()>>;
 
 pub(super) async fn run(butler: &Butler, errand: &Errand, turn: &Turn, member: &Member) -> Result<HandIn> {
     let zone = member.zone_or(butler.gate.zone());

@@ -53,7 +53,8 @@ pub fn size(messages: &[Message]) -> usize {
 
 /// Only what was written before the turn read any outside text.
 fn recollect(turn: &Turn) -> Vec<Message> {
-    if turn.state == State::Refused {
+    // In a group, an earlier turn may still be waiting to be taken.
+    if matches!(turn.state, State::Refused | State::Open) {
         return Vec::new();
     }
     let clean: Vec<_> =

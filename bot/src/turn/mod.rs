@@ -6,6 +6,7 @@ mod ending;
 pub mod errands;
 mod history;
 mod identity;
+mod queue;
 mod reading;
 mod refusal;
 mod summary;
@@ -30,7 +31,7 @@ pub use self::summary::Summariser;
 use crate::butler::Butler;
 use crate::channel::Channel;
 use crate::model::{Answer, Model, Outage};
-use crate::{attachments, lanes};
+use crate::{attachments, intake, lanes};
 
 const MOST_STEPS: usize = 8;
 /// Telegram shows "typing" for five seconds.
@@ -43,6 +44,7 @@ const SUMMARY_WAITS: Duration = Duration::from_millis(50);
 /// Takes the chat's oldest open turn to its end. A fault of our own ends that turn and no other.
 pub async fn take_next(butler: Rc<Butler>, channel: Rc<impl Channel>, chat: Chat) -> Result<()> {
     let Some(turn) = butler.store.read(|db| Turn::next(db, chat))? else { return Ok(()) };
+    let _place = queue::wait(&butler.store, &turn).await?;
     let typing = async {
         loop {
             let channel = channel.clone();
@@ -82,16 +84,18 @@ async fn run(butler: Rc<Butler>, channel: Rc<impl Channel>, id: i64) -> Result<(
         let Some(member) = store.read(|db| turn.member.map_or(Ok(None), |id| Member::find(db, id)))? else {
             return store.write(|tx| ending::stop(tx, &mut turn));
         };
-        if let Ok(wait) = Duration::try_from(turn.not_before.duration_since(store.now())) {
+        // A longer wait than was ever set means that the clock has been put back.
+        let wait = Some(turn.not_before.duration_since(store.now())).filter(|wait| *wait <= intake::WAIT_FOR_MORE);
+        if let Some(Ok(wait)) = wait.map(Duration::try_from) {
             unless_changed(store, &turn, sleep(wait)).await?;
         } else if let Some(upload) = store.read(|db| Upload::unopened(db, id))? {
             let opening = attachments::open(&butler, &*channel, &upload);
             let Some(opened) = unless_changed(store, &turn, opening).await? else { continue };
-            store.write(|tx| opened.hand_in(tx, &butler.gate, &upload, &mut turn, &member))?;
+            keep(store, &turn, |tx, turn| opened.hand_in(tx, &butler.gate, &upload, turn, &member)).await?;
         } else if let Some(errand) = store.read(|db| Errand::next(db, id))? {
             let trip = errands::run(&butler, &errand, &turn, &member);
             let Some(hand_in) = unless_changed(store, &turn, trip).await?.transpose()? else { continue };
-            store.write(|tx| hand_in(tx, &errand, &mut turn))?;
+            keep(store, &turn, |tx, turn| hand_in(tx, &errand, turn)).await?;
         } else if turn.unjudged_step().is_some() {
             let offered: Vec<_> = butler.tools.iter().map(|tool| tool.name.as_str()).collect();
             store.write(|tx| butler.gate.judge(tx, &mut turn, &member, &offered))?;
@@ -108,13 +112,14 @@ async fn run(butler: Rc<Butler>, channel: Rc<impl Channel>, id: i64) -> Result<(
             };
             let asking = ask(&butler, &*channel, &turn, setting);
             let Some(answer) = unless_changed(store, &turn, asking).await?.transpose()? else { continue };
-            // The answer is paid for, so it is the write that is tried again, and not the question.
-            let keep = |tx: &Tx| {
-                if turn.is_current(tx)? { record(&butler, tx, &mut turn.clone(), answer.clone()) } else { Ok(()) }
-            };
-            lanes::write_patiently(store, keep).await?;
+            keep(store, &turn, |tx, turn| record(&butler, tx, turn, answer.clone())).await?;
         }
     }
+}
+
+/// Stores what was paid or waited for. On a full disk it is the write that is tried again, and not the work.
+async fn keep(store: &Store, turn: &Turn, write: impl Fn(&Tx, &mut Turn) -> Result<()>) -> Result<()> {
+    lanes::write_patiently(store, |tx| if turn.is_current(tx)? { write(tx, &mut turn.clone()) } else { Ok(()) }).await
 }
 
 /// The result of `work`, or `None` as soon as the turn is stopped or has something added.

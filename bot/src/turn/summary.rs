@@ -28,12 +28,20 @@ pub struct Summariser(RefCell<HashMap<Chat, i64>>);
 pub async fn keep_up(butler: &Butler, turn: &Turn) -> Result<()> {
     let (store, chat) = (&butler.store, turn.chat);
     let history = store.read(|db| History::before(db, chat, turn.number + 1))?;
-    let mut bytes: usize = history.turns.iter().map(|(_, messages)| size(messages)).sum();
+    let bytes: usize = history.turns.iter().map(|(_, messages)| size(messages)).sum();
     let tried_lately = butler.summariser.0.borrow().get(&chat).is_some_and(|tried| turn.number < tried + TURNS_BETWEEN);
     if bytes < DUE_AT_BYTES || tried_lately {
         return Ok(());
     }
+    // A model that hangs must not be asked again by each later turn.
+    butler.summariser.0.borrow_mut().insert(chat, i64::MAX - TURNS_BETWEEN);
+    let folded = fold(butler, turn, history, bytes).await;
     butler.summariser.0.borrow_mut().insert(chat, turn.number);
+    folded
+}
+
+async fn fold(butler: &Butler, turn: &Turn, history: History, mut bytes: usize) -> Result<()> {
+    let (store, chat) = (&butler.store, turn.chat);
     let (mut upto, mut said) = (0, history.summary.map(|summary| summary.text.as_str().to_owned()).unwrap_or_default());
     for (number, messages) in history.turns.iter().take_while(|(number, _)| *number < turn.number) {
         if bytes <= DUE_AT_BYTES / 2 {

@@ -275,3 +275,13 @@ fn the_text_of_a_members_link_never_goes_into_a_search() {
     assert_eq!(look_up(&home, &link).pop().unwrap().links, [link.as_str()]);
     assert_eq!(home.web.paths(), ["/own"]);
 }
+
+#[test]
+fn a_look_up_that_asked_no_model_counts_as_no_use_of_one() {
+    let (mut home, worker_is) = with_false_worker();
+    home.settings(&format!("[research.model]\nname = 'openai:small'\nurl = 'http://{}/v1'", home.model.address));
+    home.restart();
+    worker_is("exit 1");
+    reply(&home);
+    assert_eq!(home.strings("SELECT model FROM usage"), ["openai:scripted"]);
+}

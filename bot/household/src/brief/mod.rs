@@ -29,11 +29,14 @@ impl Edition {
         self != Self::Week || day == Weekday::Sunday
     }
 
-    fn subscribe(self, permit: &Permit, chat: Chat, time: Time, now: &ZonedDateTime) -> Result<()> {
+    fn due(self, time: Time, now: &ZonedDateTime) -> Timestamp {
         let days = now.date().series(1.day()).filter(|day| self.comes_on(day.weekday()));
         let mut times = days.filter_map(|day| now.time_zone().to_timestamp(day.to_datetime(time)).ok());
-        let due = times.find(|time| *time > now.timestamp()).filter(|_| self != Self::Now).unwrap_or(now.timestamp());
-        let row = (chat.id, Json(self), Json(time), due.as_second());
+        times.find(|time| *time > now.timestamp()).filter(|_| self != Self::Now).unwrap_or(now.timestamp())
+    }
+
+    fn subscribe(self, permit: &Permit, chat: Chat, time: Time, now: &ZonedDateTime) -> Result<()> {
+        let row = (chat.id, Json(self), Json(time), self.due(time, now).as_second());
         permit.execute("INSERT OR REPLACE INTO briefs VALUES (?, ?, ?, ?)", row).map(drop)
     }
 
@@ -59,6 +62,18 @@ pub fn feature() -> Feature {
 
 pub fn next_due(db: &Reader) -> Result<Option<Timestamp>> {
     Ok(db.value("SELECT min(due) FROM briefs", ())?.map(Timestamp::from_second).transpose()?)
+}
+
+/// Brings back what a clock that was ahead has put off, but to no sooner than `soonest`.
+pub fn rewind(permit: &Permit, soonest: Timestamp, households: &TimeZone) -> Result<()> {
+    let sql = "SELECT chat, edition, time FROM briefs WHERE due > ?";
+    let later: Vec<(i64, Json<Edition>, Json<Time>)> = permit.rows(sql, [soonest.as_second()], |row| row.try_into())?;
+    for (id, Json(edition), Json(time)) in later {
+        let from = soonest.to_zoned_datetime(zone_of(permit, Chat::load(permit, id)?, households)?);
+        let sql = "UPDATE briefs SET due = ?1 WHERE chat = ?2 AND edition = ?3 AND due > ?1";
+        permit.execute(sql, (edition.due(time, &from).as_second(), id, Json(edition)))?;
+    }
+    Ok(())
 }
 
 /// A brief that was missed still comes on its own day, and is of no use after that.

@@ -11,7 +11,7 @@ use butler_core::{
 };
 use serde::{Deserialize, Serialize};
 
-pub use self::run::{next_due, run_due};
+pub use self::run::{next_due, rewind, run_due};
 use crate::lists::board::{self, Board, PAGE, Page, View};
 use crate::reminders::audience::reader;
 use crate::when::{self, Timing};

@@ -47,6 +47,18 @@ pub fn run_due(permit: &Permit, research: impl Fn(&Turn, Text) -> Result<()>) ->
     permit.execute("DELETE FROM jobs WHERE due IS NULL AND turn IS NULL", ()).map(drop)
 }
 
+/// Brings back what a clock that was ahead has put off, but to no sooner than `soonest`.
+pub fn rewind(permit: &Permit, soonest: Timestamp) -> Result<()> {
+    let sql = "SELECT id, job FROM jobs WHERE due > ?";
+    for (id, Json(mut job)) in permit.rows(sql, [soonest.as_second()], |row| <(i64, Json<Job>)>::try_from(row))? {
+        if job.timing.rewind(soonest) {
+            let due = job.timing.next.timestamp().as_second();
+            permit.execute("UPDATE jobs SET job = ?, due = ? WHERE id = ?", (Json(&job), due, id))?;
+        }
+    }
+    Ok(())
+}
+
 /// Each job whose run has an outcome, with the run and whether it failed.
 fn ended(db: &Reader) -> Result<Vec<(i64, i64, bool)>> {
     let mut ended = Vec::new();

@@ -12,7 +12,7 @@ mod tools;
 
 use butler_core::Feature;
 
-pub use self::ring::{next_due, ring_due};
+pub use self::ring::{next_due, rewind, ring_due};
 use crate::lists::board;
 
 pub fn feature() -> Feature {

@@ -8,7 +8,7 @@ use jiff::tz::TimeZone;
 use super::audience::{reach, zone_of};
 use super::quiet;
 use super::reminder::{Reminder, instant, name_at, second};
-use crate::when::Moment;
+use crate::when::{Moment, Timing};
 
 const LATE_SECONDS: i64 = 60;
 const NAG_SECONDS: i64 = 30 * 60;
@@ -43,6 +43,22 @@ pub fn ring_due(permit: &Permit, households: &TimeZone) -> Result<()> {
     due("nag_at")?.into_iter().try_for_each(|id| nag(permit, id, households))
 }
 
+/// Brings back what a clock that was ahead has put off, but to no sooner than `soonest`.
+pub fn rewind(permit: &Permit, soonest: Timestamp) -> Result<()> {
+    let sql = "SELECT id, timing FROM reminders WHERE due > ? AND rung IS NOT NULL";
+    for (id, Json(mut timing)) in permit.rows(sql, [soonest.as_second()], |row| <(i64, Json<Timing>)>::try_from(row))? {
+        if timing.rewind(soonest) {
+            move_on(permit, id, Some(second(&timing.next)), &timing)?;
+        }
+    }
+    // No quiet hours last a whole day.
+    permit.execute("UPDATE reminders SET nag_at = ?1 WHERE nag_at > ?1 + 24 * 3600", [soonest.as_second()]).map(drop)
+}
+
+fn move_on(permit: &Permit, id: i64, due: Option<i64>, timing: &Timing) -> Result<()> {
+    permit.execute("UPDATE reminders SET due = ?, timing = ? WHERE id = ?", (due, Json(timing), id)).map(drop)
+}
+
 fn unconfirmed(db: &Reader) -> Result<Vec<(i64, i64)>> {
     db.rows("SELECT id, post FROM reminders WHERE late_at IS NOT NULL", (), |row| row.try_into())
 }
@@ -73,7 +89,7 @@ fn ring(permit: &Permit, id: i64, households: &TimeZone) -> Result<()> {
     }
     let due = next.as_ref().map(second);
     reminder.timing.next = next.unwrap_or(reminder.timing.next);
-    permit.execute("UPDATE reminders SET due = ?, timing = ? WHERE id = ?", (due, Json(&reminder.timing), id)).map(drop)
+    move_on(permit, id, due, &reminder.timing)
 }
 
 fn message(db: &Reader, id: i64, reminder: &Reminder, chat: Chat, rung: i64, households: &TimeZone) -> Result<Post> {

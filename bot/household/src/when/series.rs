@@ -51,6 +51,12 @@ impl Timing {
         self.series.as_ref()?.after(now.max(self.next.timestamp()))
     }
 
+    /// Takes up the series from `moment`, if it has got further than that. Says whether it had.
+    pub fn rewind(&mut self, moment: Timestamp) -> bool {
+        let skipped = self.series.as_ref().and_then(|series| series.after(moment)).filter(|time| *time < self.next);
+        skipped.map(|time| self.next = time).is_some()
+    }
+
     pub fn show(&self) -> Rich {
         let next = Moment::At(self.next.clone()).show();
         match &self.series {

@@ -1,6 +1,8 @@
 //! Calls to the Bot API, with failures sorted by what may be done about them. No failure holds the token.
 
+use std::cell::Cell;
 use std::fmt;
+use std::rc::Rc;
 use std::time::Duration;
 
 use anyhow::{Context, Result};
@@ -29,6 +31,8 @@ pub struct Api {
     /// The bot's own user id, which is the first part of its token.
     pub bot: i64,
     pub poll_seconds: u32,
+    /// Whether the date on Telegram's latest answer agreed with this machine's.
+    pub clock_is_right: Rc<Cell<bool>>,
 }
 
 /// What Telegram says of the bot.
@@ -109,6 +113,7 @@ impl Api {
             token,
             bot,
             poll_seconds: settings.poll_seconds.unwrap_or(30).clamp(1, 50),
+            clock_is_right: Rc::default(),
         })
     }
 
@@ -159,6 +164,7 @@ impl Api {
         };
         let response = request.send().await.map_err(lost)?;
         let status = response.status();
+        self.clock_is_right.set(http::clock_error(&response).is_some_and(|error| error.abs().as_mins() < 5));
         let body = http::body(response).await.map_err(lost)?.unwrap_or_default();
         let mut body: Value = serde_json::from_slice(&body).unwrap_or_default();
         if body["ok"] == true {

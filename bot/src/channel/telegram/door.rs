@@ -7,6 +7,7 @@ use butler_household::brief;
 use serde_json::Value;
 
 use super::api::Me;
+use super::pace::Trickle;
 use super::update::{self, Act, Update};
 use crate::butler::Butler;
 use crate::intake::{self, Message};
@@ -17,33 +18,34 @@ pub struct Door<'a> {
     pub bot: i64,
     /// Needed only in groups.
     pub me: Option<&'a Me>,
+    pub strangers: &'a Trickle,
 }
 
 impl Door<'_> {
-    /// Returns the toast for a tap. One update that cannot be handled must not block those behind it.
-    pub fn take(&self, tx: &Tx, raw: &Value) -> Result<String> {
+    /// Returns the toast for a member's tap. One update that cannot be handled must not block those behind it.
+    pub fn take(&self, tx: &Tx, raw: &Value) -> Result<Option<String>> {
         if let Some((old, new)) = update::migration(raw) {
             Group::migrate(tx, old, new)?;
         }
-        let (Some(id), Some(update)) = (raw["update_id"].as_i64(), Update::read(raw)) else { return Ok(String::new()) };
+        let (Some(id), Some(update)) = (raw["update_id"].as_i64(), Update::read(raw)) else { return Ok(None) };
         let id = &format!("{id} {}", update.content());
         let is_private = update.address == update.sender;
         let member = match Member::find(tx, update.sender)? {
             Some(member) if is_private || (update.address < 0 && self.is_addressed(&update)) => member,
-            None if is_private => return self.meet_stranger(tx, id, &update).map(|()| String::new()),
-            _ => return Ok(String::new()),
+            None if is_private => return self.meet_stranger(tx, id, &update).map(|()| None),
+            _ => return Ok(None),
         };
         if !inbox::is_new(tx, self.butler.id, id)? {
-            return Ok(String::new());
+            return Ok(Some(String::new()));
         }
         let member = member.introduced(tx, &update.name, &update.language)?;
         let chat = Chat::at(tx, self.butler.id, update.address, update.topic)?;
         match tx.attempt(|| self.let_in(tx, &member, chat, update)) {
             Err(error) if !Store::is_outage(&error) => {
                 tracing::error!("update {} failed: {error:#}", raw["update_id"]);
-                Post::plain(say!("own-fault")).send(tx, chat).map(|_| String::new())
+                Post::plain(say!("own-fault")).send(tx, chat).map(|_| Some(String::new()))
             }
-            toast => Ok(toast?.words(member.language.unwrap_or_default())),
+            toast => Ok(Some(toast?.words(member.language.unwrap_or_default()))),
         }
     }
 
@@ -105,7 +107,12 @@ impl Door<'_> {
         };
         let owners = Member::all(tx)?.into_iter().filter(|member| member.role == Role::Owner);
         let Some(member) = pairing::redeem(tx, code, update.sender, &update.name)? else {
-            tracing::info!("ignored Telegram user {}, who is not a member and brought no valid link", update.sender);
+            if self.strangers.allows_one() {
+                tracing::info!(
+                    "ignored Telegram user {}, who is not a member and brought no valid link",
+                    update.sender
+                );
+            }
             return Ok(());
         };
         inbox::is_new(tx, self.butler.id, id)?;

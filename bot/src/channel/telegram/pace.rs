@@ -1,7 +1,7 @@
 //! Keeps under Telegram's rates: about one message a second in a chat, twenty a minute in a group,
 //! and thirty a second in all. It tolerates a short burst, so a card and its reply go out together.
 
-use std::cell::RefCell;
+use std::cell::{Cell, RefCell};
 use std::collections::HashMap;
 use std::time::Duration;
 
@@ -32,5 +32,20 @@ impl Pace {
                 sleep_until(due).await;
             }
         }
+    }
+}
+
+/// How much notice is taken of strangers, in the log and in answers to their taps.
+#[derive(Default)]
+pub struct Trickle(Cell<Option<(Instant, u32)>>);
+
+impl Trickle {
+    const IN_A_MINUTE: u32 = 10;
+
+    pub fn allows_one(&self) -> bool {
+        let this_minute = self.0.get().filter(|(began, _)| began.elapsed().as_secs() < 60);
+        let (began, count) = this_minute.unwrap_or((Instant::now(), 0));
+        self.0.set(Some((began, count.saturating_add(1))));
+        count < Self::IN_A_MINUTE
     }
 }

@@ -49,6 +49,7 @@ fn what_repeats_comes_back_from_a_future_that_never_was() {
     let mut home = Home::new();
     let mut clock = Clock::of(&mut home);
     home.sent = None;
+    home.settings("[telegram]\npoll_seconds = 5");
     restart_at(&mut home, &mut clock, 0);
     home.say("remind", [call("remind", json!({"text": "Pills", "when": "every day at 9am"})), say("")]);
     let card = home.say("job", [call("job_add", json!({"task": "Tidy", "when": "every day at 9am"})), say("")]);

@@ -10,7 +10,7 @@ use std::time::Duration;
 use serde_json::json;
 use tempfile::TempDir;
 
-use crate::home::{Home, OWNER, eventually, texts};
+use crate::home::{BELL, Home, OWNER, eventually};
 use crate::process;
 use crate::stand_in::model::{call, say};
 use crate::stand_in::server::Response;
@@ -45,6 +45,12 @@ fn make_room(home: &Home) {
     fs::remove_file(home.path("filler")).unwrap();
 }
 
+/// All but cards and notices. On a disk this small, the owner is also warned of it.
+fn said(home: &Home) -> Vec<String> {
+    home.after(|| ());
+    home.telegram.state().shown.iter().map(|shown| shown.text.clone()).filter(|text| !text.starts_with(BELL)).collect()
+}
+
 #[track_caller]
 fn bears_it_quietly(home: &Home) {
     let (processor, requests) = (process::processor_time(home.pid()), home.telegram.state().calls.len());
@@ -60,7 +66,7 @@ fn nothing_is_confirmed_that_was_not_stored_and_all_is_answered_once_there_is_ro
     on_a_small_disk(|mut home| {
         home.sent = None;
         home.start();
-        let card = home.say("task", [call("task_add", json!({"title": "Bins"})), say("")]).remove(0);
+        let card = home.say("task", [call("task_add", json!({"title": "Bins"})), say("")]).pop().unwrap();
         home.say("remind", [call("remind", json!({"text": "Tea", "when": "in 5 seconds"})), say("")]);
         fill(&home);
         home.model.will([say("one"), say("two")]);
@@ -71,10 +77,9 @@ fn nothing_is_confirmed_that_was_not_stored_and_all_is_answered_once_there_is_ro
         assert_eq!((home.telegram.state().pending.len(), home.model.calls()), (3, 4));
         make_room(&home);
         home.sees("⏰ Tea");
-        home.after(|| ());
-        let mut shown = home.telegram.state().shown.split_off(2);
-        shown.sort_by_key(|shown| shown.text.clone());
-        assert_eq!(texts(&shown), ["one", "two", "⏰ Tea"]);
+        let mut said = said(&home);
+        said.sort();
+        assert_eq!(said, ["one", "two", "⏰ Tea"]);
         assert_eq!(home.strings("SELECT title FROM tasks"), ["Bins"]);
         let audit = fs::read_to_string(home.path("audit.jsonl")).unwrap();
         assert_eq!(audit.lines().collect::<Vec<_>>(), home.strings("SELECT line FROM audit ORDER BY seq"));
@@ -107,17 +112,19 @@ fn work_that_was_under_way_is_not_done_again_and_again() {
 fn a_send_that_cannot_be_recorded_is_not_repeated() {
     on_a_small_disk(|mut home| {
         home.start();
-        eventually("a waiting poll", || (home.telegram.calls("getUpdates").len() > 1).then_some(()));
+        home.sees("disk");
+        home.after(|| ());
+        let (sends, polls) = (home.telegram.calls("sendMessage").len(), || home.telegram.calls("getUpdates").len());
+        eventually("a waiting poll", || (polls() > 1).then_some(()));
         home.telegram.state().down = Some(Response::json(502, json!({})));
         home.post("hello");
-        eventually("the send", || home.telegram.calls("sendMessage").pop());
+        eventually("the send", || (home.telegram.calls("sendMessage").len() > sends).then_some(()));
         fill(&home);
         home.telegram.state().down = None;
-        home.sees("ok");
+        eventually("the reply", || home.telegram.state().shown.iter().any(|shown| shown.text == "ok").then_some(()));
         bears_it_quietly(&home);
         make_room(&home);
-        home.after(|| ());
-        assert_eq!(texts(&home.telegram.state().shown), ["ok"]);
+        assert_eq!(said(&home), ["ok"]);
     });
 }
 
@@ -136,7 +143,6 @@ fn a_start_on_a_full_disk_waits_for_room_and_can_be_stopped() {
         home.launch();
         bears_it_quietly(&home);
         make_room(&home);
-        home.after(|| ());
-        assert_eq!(texts(&home.telegram.state().shown), ["ok", "ok"]);
+        assert_eq!(said(&home), ["ok", "ok"]);
     });
 }

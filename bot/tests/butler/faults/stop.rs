@@ -1,5 +1,9 @@
 //! SIGTERM. `Home::stop` requires a clean exit within Docker's ten seconds.
 
+use std::fs;
+
+use nix::sys::signal::Signal;
+use rusqlite::Connection;
 use serde_json::json;
 
 use crate::home::{Home, eventually, texts};
@@ -55,4 +59,27 @@ fn a_stop_leaves_no_worker_behind() {
     home.web.route("/pool", Response::new(200, "text/plain", "The pool opens at nine."));
     home.start();
     assert_eq!(home.sees("At nine.").links, [home.web.url("/pool")]);
+}
+
+#[test]
+fn a_stop_during_start_up_is_clean() {
+    let mut home = Home::new();
+    home.telegram.state().down = Some(Response::Hang);
+    home.start();
+    home.stop();
+
+    // The lock holds the next start where it opens the database.
+    let lock = Connection::open(home.path("butler.db")).unwrap();
+    lock.execute_batch("BEGIN IMMEDIATE").unwrap();
+    home.launch();
+    let is_there = || {
+        let is_butler = fs::read_link(format!("/proc/{}/exe", home.pid())).ok()? == home.program;
+        let mut files = fs::read_dir(format!("/proc/{}/fd", home.pid())).ok()?.flatten();
+        files.find(|file| is_butler && fs::read_link(file.path()).is_ok_and(|path| path.ends_with("run.lock")))?;
+        files.find(|file| fs::read_link(file.path()).is_ok_and(|path| path.ends_with("butler.db")))
+    };
+    eventually("the database to be opened", is_there);
+    process::signal(home.pid(), Signal::SIGTERM);
+    drop(lock);
+    home.stop();
 }

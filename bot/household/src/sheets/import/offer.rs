@@ -27,13 +27,13 @@ impl Upload {
         Ok(Self { name: name.into(), reading: read(name, &cells, Answers::default())?, cells })
     }
 
-    pub fn offer(self, permit: &Permit, gate: &Gate, turn: &Turn, member: &Member) -> Result<()> {
-        match self.reading {
-            Ok(tables) => gate.propose(permit, turn, member, TOOL, &stage(permit, &tables, turn.chat.id)?),
+    pub fn offer(&self, permit: &Permit, gate: &Gate, turn: &Turn, member: &Member) -> Result<()> {
+        match &self.reading {
+            Ok(tables) => gate.propose(permit, turn, member, TOOL, &stage(permit, tables, turn.chat.id)?),
             Err(question) => {
                 let sql = "INSERT INTO sheet_uploads (turn, name, cells, added) VALUES (?, ?, ?, ?)";
                 let id = permit.insert(sql, (turn.id, &self.name, &self.cells, permit.now().as_second()))?;
-                asking(&question, id, Answers::default())?.send(permit, turn.chat).map(drop)
+                asking(question, id, Answers::default())?.send(permit, turn.chat).map(drop)
             }
         }
     }
