@@ -126,6 +126,7 @@ impl Day {
                 self.kill();
             } else if kills.is_empty() && family.written >= calm + memory.len() * step {
                 memory.push(process::heap_kib(self.home.pid()));
+                println!("{} messages written, and {} KiB in use", family.written, memory[memory.len() - 1]);
             }
             if jumps.pop_if(|mark| *mark <= family.written).is_some() {
                 self.clock.set(CLOCK_ERRORS[(size.jumps - jumps.len() - 1) % CLOCK_ERRORS.len()]);

@@ -35,7 +35,8 @@ pub fn start(wire: Wire, plan: Arc<[Message]>) -> SocketAddr {
             None if tools.is_some() => answer(&plan, &messages),
             None if text(&messages[0]).starts_with("Summarise") => say("The family asked for many things."),
             None => {
-                kill_a_worker(&mut record);
+                drop(record);
+                kill_a_worker(&wire);
                 say("The pool opens at nine. [1]")
             }
         }
@@ -76,12 +77,13 @@ fn mishap(record: &mut Record) -> Option<Response> {
     Some(response)
 }
 
-/// The worker that asked is waiting for the answer, so it is certain to be running.
-fn kill_a_worker(record: &mut Record) {
-    if record.strikes(250)
-        && let Some(worker) = record.pid.and_then(|butler| process::children(butler).pop())
+/// The worker that asked is waiting for the answer, so there is one to kill.
+fn kill_a_worker(wire: &Wire) {
+    let strikes = wire.record().strikes(200);
+    let butler = wire.record().pid.filter(|_| strikes);
+    if let Some(worker) = butler.and_then(|butler| process::children(butler).pop())
         && process::signal(worker, Signal::SIGKILL)
     {
-        record.count("worker killed");
+        wire.record().count("worker killed");
     }
 }

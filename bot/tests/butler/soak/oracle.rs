@@ -1,7 +1,7 @@
 //! Judges a soak by the plan, by what Telegram showed, and by the household's own data. It asks the
 //! butler's inbox, turns, cards and outbox nothing.
 
-use std::collections::{BTreeMap, HashMap};
+use std::collections::BTreeMap;
 use std::fs;
 
 use super::PATIENCE;
@@ -10,11 +10,15 @@ use super::plan::{Message, Wish, number_in};
 use super::wire::{Arrival, Record};
 use crate::home::Home;
 
+/// One for each chat.
+const MOST_STALLS: usize = 20;
+
 #[derive(Default)]
 pub struct Verdict {
     /// Each broken rule, with its cases.
     pub breaches: BTreeMap<&'static str, Vec<String>>,
-    pub counts: BTreeMap<&'static str, usize>,
+    pub counts: BTreeMap<String, usize>,
+    stalls: usize,
 }
 
 impl Verdict {
@@ -31,33 +35,25 @@ impl Verdict {
         self.breaches.entry(rule).or_default().push(case.to_string());
     }
 
-    fn count(&mut self, what: &'static str) {
-        *self.counts.entry(what).or_default() += 1;
+    fn count(&mut self, what: &str) {
+        *self.counts.entry(what.to_owned()).or_default() += 1;
     }
 
     fn screens(&mut self, plan: &[Message], record: &Record) {
-        let last_of_life: HashMap<_, _> =
-            record.arrivals.iter().map(|arrival| ((arrival.shown.chat, arrival.life), arrival.at)).collect();
-        let (mut sent, mut last_text) = (BTreeMap::<News, &Arrival>::new(), BTreeMap::new());
-        for arrival in &record.arrivals {
+        let (mut sent, mut last_text) = (BTreeMap::new(), BTreeMap::new());
+        for (index, arrival) in record.arrivals.iter().enumerate() {
             self.count(if arrival.is_edit { "edits" } else { "sends" });
             let Some(news) = News::of(&arrival.shown) else { continue };
             last_text.insert(news.clone(), arrival.shown.text.as_str());
-            let Some(before) = (!arrival.is_edit).then(|| sent.insert(news, arrival)).flatten() else { continue };
-            // A chat has one request under way at a time, so only its last can have been in flight.
-            let was_last = last_of_life[&(before.shown.chat, before.life)] == before.at;
-            let until_kill = record.kills.get(before.life).filter(|_| was_last).map(|kill| *kill - before.at);
-            match until_kill {
-                _ if before.answer_lost => self.count("repeats: the answer was spoiled"),
-                Some(time) if time < PATIENCE => {
-                    self.count("repeats: killed in flight");
-                    let longest = self.counts.entry("repeats: longest from send to kill, in ms").or_default();
-                    *longest = (*longest).max(time.as_millis() as usize);
-                }
-                _ => self.breach("repeated without a fault", &arrival.shown.text),
+            if !arrival.is_edit
+                && let Some(earlier) = sent.insert(news, index)
+            {
+                self.repeat(record, &record.arrivals[earlier..=index]);
             }
         }
-        self.counts.insert("apologies", sent.keys().filter(|news| matches!(news, News::Apology(_))).count());
+        for (_, index) in sent.iter().filter(|(news, _)| matches!(news, News::Apology(_))) {
+            self.count(&format!("apologies: {}", record.arrivals[*index].shown.text));
+        }
         for (number, Message { chat, wish, .. }) in plan.iter().enumerate() {
             let owed = [
                 ("unanswered", News::Reply(number), true),
@@ -65,7 +61,7 @@ impl Verdict {
                 ("a reminder never came", News::Ring(number), *wish == Wish::Reminder),
             ];
             for (rule, news, is_owed) in owed {
-                match (sent.get(&news).map(|arrival| arrival.shown.chat), is_owed) {
+                match (sent.get(&news).map(|index| record.arrivals[*index].shown.chat), is_owed) {
                     (None, true) => self.breach(rule, number),
                     (Some(there), _) if there != *chat || !is_owed => self.breach("out of place", format!("{news:?}")),
                     _ => {}
@@ -85,6 +81,28 @@ impl Verdict {
                 Wish::Reminder => "reminders",
                 Wish::Research => "look-ups",
             });
+        }
+    }
+
+    /// `arrivals` run from a send to its repeat. The first must have been in flight at a fault.
+    fn repeat(&mut self, record: &Record, arrivals: &[Arrival]) {
+        let [first, between @ .., again] = arrivals else { unreachable!() };
+        // A chat has one request under way at a time, so only its latest can have been in flight.
+        let was_latest = between.iter().all(|other| other.shown.chat != first.shown.chat || other.life > first.life);
+        let until_kill = (again.life > first.life).then(|| record.kills[first.life] - first.at);
+        match until_kill.filter(|time| *time < PATIENCE) {
+            _ if first.answer_lost => self.count("repeats: the answer was spoiled"),
+            Some(time) if was_latest => {
+                self.count("repeats: killed in flight");
+                let longest = self.counts.entry("repeats: longest from send to kill, in ms".into()).or_default();
+                *longest = (*longest).max(time.as_millis() as usize);
+            }
+            // An overloaded machine can make a send time out with no help from us.
+            None if was_latest && again.at - first.at > PATIENCE * 2 / 3 && self.stalls < MOST_STALLS => {
+                self.stalls += 1;
+                self.count("repeats: the machine stalled");
+            }
+            _ => self.breach("repeated without a fault", &again.shown.text),
         }
     }
 

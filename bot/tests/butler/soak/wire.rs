@@ -89,7 +89,7 @@ impl Wire {
         let (life, method) = (parts[0].parse().unwrap(), parts[2]);
         let url = request.url.join(&format!("/{}/{method}", parts[1])).unwrap();
         let request = Request { url, ..request.clone() };
-        let mut record = self.record();
+        let (at, mut record) = (Instant::now(), self.record());
         if life < record.kills.len() {
             return Response::HangUp;
         }
@@ -107,7 +107,7 @@ impl Wire {
         if matches!((method, &response), ("sendMessage" | "editMessageText", Response::Whole { status: 200, .. })) {
             let edited = (method != "sendMessage").then(|| request.json()["message_id"].as_i64().unwrap());
             let shown = telegram.state().shown.iter().rfind(|shown| edited.is_none_or(|id| id == shown.id)).cloned();
-            let (at, is_edit, answer_lost) = (Instant::now(), edited.is_some(), mishap.is_some());
+            let (is_edit, answer_lost) = (edited.is_some(), mishap.is_some());
             record.arrivals.push(Arrival { at, life, shown: shown.unwrap(), is_edit, answer_lost });
         }
         record.trip(method);
