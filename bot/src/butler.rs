@@ -19,7 +19,7 @@ use crate::schedule::Schedule;
 use crate::settings::{ButlerSettings, Settings};
 use crate::sheets::Sheets;
 use crate::turn::{self, Identity, Summariser};
-use crate::{alerts, health, lanes, skills};
+use crate::{alerts, health, lanes, refusals, report, skills};
 
 pub const FIRST: &str = "butler";
 
@@ -64,6 +64,8 @@ impl Butler {
             choice::feature(further.iter().map(|model| model.name.clone()).collect()),
             meter.feature(),
             alerts::feature(),
+            refusals::feature(),
+            report::feature(),
             health::feature(settings),
         ];
         let features: Vec<_> =

@@ -8,6 +8,7 @@ use butler_household::when::Moment;
 use jiff::{SignedDuration, Timestamp};
 
 use crate::alerts::{self, Finding};
+use crate::refusals;
 
 /// Telegram sends the parts of an album or a forward this close together, with no end marker.
 const SAME_GESTURE: SignedDuration = SignedDuration::from_secs(2);
@@ -88,6 +89,9 @@ pub fn receive(gate: &Gate, tx: &Tx, member: &Member, chat: Chat, message: &Mess
         if matches!(name.as_str(), "help" | "start") {
             return Post::plain(help(gate)).send(tx, chat).map(drop);
         }
+        // What /refused is about is the message that it replies to.
+        let replied = message.replies_to.as_ref().map(|replied| replied.message.to_string()).unwrap_or_default();
+        let words = if name == "refused" { &replied } else { words };
         if gate.command(tx, member, chat, &name, Text::new(Kind::Member, words).as_str())? {
             return Ok(());
         }
@@ -199,7 +203,9 @@ fn add(tx: &Tx, turn: &mut Turn, message: &Message) -> Result<()> {
         turn.add(tx, Entry::Note(format!("The message holds {thing}.")))?;
         gate::upkeep(tx, |permit| Upload::announce(permit, turn, attachment))?;
     }
-    if let Some(replied) = &message.replies_to {
+    if let Some(replied) = &message.replies_to
+        && !refusals::is_shown_as(tx, turn.chat, replied.message)?
+    {
         let text = match (Post::shown_as(tx, turn.chat, replied.message)?, Heard::find(tx, turn.chat, replied.message)?)
         {
             (Some(post), _) => post.body.plain(),

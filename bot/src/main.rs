@@ -15,6 +15,8 @@ mod http;
 mod intake;
 mod lanes;
 mod model;
+mod refusals;
+mod report;
 mod research;
 mod schedule;
 mod settings;

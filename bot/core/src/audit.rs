@@ -1,13 +1,17 @@
 //! The audit log. An event commits with the change that it describes, and `audit.jsonl` follows
 //! the database, so the two agree after any crash.
 
-use std::fs::{File, OpenOptions};
+mod logged;
+
+use std::fs::{self, File, OpenOptions};
 use std::io::{BufWriter, Write};
 use std::os::unix::fs::{FileExt, OpenOptionsExt};
+use std::path::Path;
 
 use anyhow::{Context, Result};
 use serde_json::{Map, Value, json};
 
+pub use self::logged::{Logged, since};
 use crate::{Chat, Member, Reader, Tx};
 
 #[must_use = "an event is recorded by `log`"]
@@ -59,7 +63,10 @@ pub(crate) fn catch_up(db: &Reader) -> Result<()> {
     let file = file.with_context(|| format!("cannot write {}", path.display()))?;
     // `butler chat` may be writing beside `butler run`.
     file.lock()?;
-    let mut seq = last_seq(&file)?;
+    let mut seq = match last_line(&file)? {
+        Some(line) => number_of(db, &line)?.map_or_else(|| set_aside(db, &file, path).map(|()| 0), Ok)?,
+        None => 0,
+    };
     let mut out = BufWriter::new(&file);
     loop {
         let sql = "SELECT seq, line FROM audit WHERE seq > ? ORDER BY seq LIMIT 1000";
@@ -70,19 +77,34 @@ pub(crate) fn catch_up(db: &Reader) -> Result<()> {
     }
 }
 
-/// The number of the last whole line, after dropping a line that a crash cut short.
-fn last_seq(file: &File) -> Result<i64> {
+/// The number of `line`, if the database holds that very event.
+fn number_of(db: &Reader, line: &[u8]) -> Result<Option<i64>> {
+    let seq = serde_json::from_slice::<Value>(line).ok().and_then(|event| event["seq"].as_i64());
+    db.value("SELECT seq FROM audit WHERE seq = ? AND line = ?", (seq, String::from_utf8_lossy(line)))
+}
+
+/// A file that tells another story, as after a power cut or when an older database is put back, is
+/// kept under another name and begun again.
+fn set_aside(db: &Reader, file: &File, path: &Path) -> Result<()> {
+    let kept = path.with_file_name(format!("audit-{}.jsonl", db.now().strftime("%Y%m%dT%H%M%S%.3fZ")));
+    fs::copy(path, &kept).with_context(|| format!("cannot write {}", kept.display()))?;
+    File::open(&kept)?.sync_all()?;
+    tracing::warn!("audit.jsonl did not agree with the database, and is kept as {}", kept.display());
+    Ok(file.set_len(0)?)
+}
+
+/// The last whole line, after dropping a line that a crash cut short.
+fn last_line(file: &File) -> Result<Option<Vec<u8>>> {
     let length = file.metadata()?.len();
     let end = line_start(file, length)?;
     if end < length {
         file.set_len(end)?;
     }
-    let Some(last) = end.checked_sub(1) else { return Ok(0) };
+    let Some(last) = end.checked_sub(1) else { return Ok(None) };
     let start = line_start(file, last)?;
     let mut line = vec![0; usize::try_from(last - start)?];
     file.read_exact_at(&mut line, start)?;
-    let seq = serde_json::from_slice::<Value>(&line).ok().and_then(|event| event["seq"].as_i64());
-    seq.context("the last line of audit.jsonl is not an event; delete the file and it is written again")
+    Ok(Some(line))
 }
 
 /// The offset just after the last line break before `end`.

@@ -4,7 +4,10 @@ mod agenda;
 mod calendar;
 mod chat;
 mod health;
+mod prompt;
 mod questions;
+mod refusals;
+mod report;
 mod run;
 mod setup;
 mod sheet;
@@ -39,6 +42,12 @@ enum Command {
     Calendar(calendar::Arguments),
     /// Import or export a sheet
     Sheet(sheet::Arguments),
+    /// Print what has run, what waits, who decided, and any injection alerts
+    Report(report::Arguments),
+    /// Count the models' refusals
+    Refusals(refusals::Arguments),
+    /// Print the exact prompt that a message would get, and send nothing
+    Prompt(prompt::Arguments),
     /// Exit with 0 if a running butler has polled Telegram lately
     Health,
 }
@@ -57,6 +66,9 @@ pub fn run() -> Result<()> {
         Command::Agenda(arguments) => on_one_thread(agenda::run(&settings, arguments)),
         Command::Calendar(arguments) => on_one_thread(calendar::run(&settings, arguments)),
         Command::Sheet(arguments) => on_one_thread(sheet::run(&settings, arguments)),
+        Command::Report(arguments) => report::run(&settings, &arguments),
+        Command::Refusals(arguments) => refusals::run(&settings, &arguments),
+        Command::Prompt(arguments) => prompt::run(&settings, &arguments),
         Command::Health => health::run(&settings),
     }
 }

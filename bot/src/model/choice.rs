@@ -1,9 +1,12 @@
 //! Which model a chat uses, which take over from it, and `/model`.
 
 use anyhow::Result;
+use butler_core::conversation::Turn;
 use butler_core::{Ask, Button, Chat, Command, Feature, Kind, Post, Press, Reader, Rich, Role, Store, Text, say};
+use reqwest::Body;
 
 use super::{Answer, Model, Outage, Prompt};
+use crate::refusals;
 
 /// A butler's own model, then the household's further ones.
 pub struct Models(pub Vec<Model>);
@@ -18,9 +21,27 @@ impl Models {
         let fallbacks = self.0.iter().enumerate().filter(|(at, model)| model.is_fallback && *at != first);
         Ok(Chain(self.0.get(first).into_iter().chain(fallbacks.map(|(_, model)| model)).collect()))
     }
+
+    /// The chat's chain, but after a refusal it begins behind the model that refused, which goes last.
+    pub fn chain_for(&self, db: &Reader, turn: &Turn) -> Result<Chain<'_>> {
+        let (Chain(mut models), refuser) = (self.chain(db, turn.chat)?, refusals::refuser(db, turn)?);
+        let passed = models.iter().position(|model| Some(&model.name) == refuser.as_ref()).map_or(0, |at| at + 1);
+        models.rotate_left(passed);
+        Ok(Chain(models))
+    }
 }
 
 impl<'a> Chain<'a> {
+    pub fn first(&self) -> &'a Model {
+        self.0[0]
+    }
+
+    /// The body of the request that the first model would get. Keys travel in headers, so it has none.
+    pub fn request_body(&self, prompt: &Prompt) -> Result<Vec<u8>> {
+        let request = (self.first().provider.request)(self.first(), prompt).build()?;
+        Ok(request.body().and_then(Body::as_bytes).unwrap_or_default().to_vec())
+    }
+
     /// One answer, from the first model that gives one. If none does, the first one's reason,
     /// which `audience` is then to be told.
     pub async fn ask(

@@ -5,18 +5,37 @@ use std::ops::Add;
 use anyhow::Result;
 use butler_core::{Command, Feature, Kind, Post, Reader, Rich, Text, Tx, gate, say};
 use jiff::ToSpan;
+use jiff::civil::Date;
 use jiff::tz::TimeZone;
+use serde::Serialize;
 
 /// About ten times what a busy family uses.
 const USUAL_CAP: i64 = 10_000_000;
 
-#[derive(Debug, Clone, Copy, Default, PartialEq)]
+#[derive(Debug, Clone, Copy, Default, PartialEq, Serialize)]
 pub struct Usage {
     pub calls: i64,
     /// All of the prompt, the cached part included.
     pub input: i64,
     pub cached: i64,
     pub output: i64,
+}
+
+impl Usage {
+    /// Each model's, from `day` on.
+    pub fn since(db: &Reader, day: Date) -> Result<Vec<(String, Self)>> {
+        let sql = "SELECT model, sum(calls), sum(input), sum(cached), sum(output) FROM usage WHERE day >= ? AND calls > 0 GROUP BY model";
+        db.rows(sql, [day.to_string()], |row| {
+            let (model, calls, input, cached, output) = row.try_into()?;
+            Ok((model, Self { calls, input, cached, output }))
+        })
+    }
+
+    pub fn show(self, model: &str) -> Rich {
+        let [input, cached, output] = [self.input, self.cached, self.output].map(grouped);
+        let model = Text::line(Kind::Household, model);
+        say!("usage-line", model = &model, calls = self.calls, input = input, cached = cached, output = output)
+    }
 }
 
 impl Add for Usage {
@@ -42,12 +61,13 @@ impl Meter {
     pub fn record(&self, tx: &Tx, model: &str, used: Usage) -> Result<()> {
         let sql = "INSERT INTO usage VALUES (?1, ?2, ?3, ?4, ?5, ?6) ON CONFLICT DO UPDATE
                    SET calls = calls + ?3, input = input + ?4, cached = cached + ?5, output = output + ?6";
-        let row = (self.day(tx, 0), model, used.calls, used.input, used.cached, used.output);
+        let row = (self.day(tx, 0).to_string(), model, used.calls, used.input, used.cached, used.output);
         gate::upkeep(tx, |permit| permit.execute(sql, row).map(drop))
     }
 
     pub fn is_spent(&self, db: &Reader) -> Result<bool> {
-        let used = db.value::<i64>("SELECT sum(input + output) FROM usage WHERE day = ?", [self.day(db, 0)])?;
+        let used =
+            db.value::<i64>("SELECT sum(input + output) FROM usage WHERE day = ?", [self.day(db, 0).to_string()])?;
         Ok(used.unwrap_or(0) >= self.cap)
     }
 
@@ -66,18 +86,13 @@ impl Meter {
         }
     }
 
-    fn day(&self, db: &Reader, days_ago: i32) -> String {
-        self.zone.to_datetime(db.now()).date().saturating_sub(days_ago.days()).to_string()
+    fn day(&self, db: &Reader, days_ago: i32) -> Date {
+        self.zone.to_datetime(db.now()).date().saturating_sub(days_ago.days())
     }
 
     fn since(&self, db: &Reader, days_ago: i32) -> Result<Rich> {
-        let sql = "SELECT model, sum(calls), sum(input), sum(cached), sum(output) FROM usage WHERE day >= ? AND calls > 0 GROUP BY model";
-        let lines = db.rows(sql, [self.day(db, days_ago)], |row| {
-            let (model, calls, input, cached, output): (String, i64, _, _, _) = row.try_into()?;
-            let (model, [input, cached, output]) =
-                (Text::line(Kind::Household, &model), [input, cached, output].map(grouped));
-            Ok(say!("usage-line", model = &model, calls = calls, input = input, cached = cached, output = output))
-        })?;
+        let lines: Vec<_> =
+            Usage::since(db, self.day(db, days_ago))?.iter().map(|(model, used)| used.show(model)).collect();
         Ok(if lines.is_empty() { say!("usage-none") } else { Rich::lines(lines) })
     }
 }

@@ -45,6 +45,11 @@ impl Setting {
     }
 }
 
+/// What the model is sent when `turn` is next put to it.
+pub fn prompt_for<'a>(db: &Reader, butler: &'a Butler, turn: &Turn, member: &Member) -> Result<Prompt<'a>> {
+    Setting::gather(db, butler, turn, member)?.prompt(db, turn, &butler.tools)
+}
+
 pub fn message(entry: &Entry) -> Option<Message> {
     Some(match entry {
         Entry::Note(note) => Message::User(note.clone()),

@@ -85,6 +85,8 @@ fn recollect(turn: &Turn) -> Vec<Message> {
     }
     if turn.state == State::Stopped {
         messages.push(Message::User("That request was stopped.".into()));
+    } else if turn.state == State::Failed && turn.unattended {
+        messages.push(Message::User("That run of the job failed.".into()));
     }
     messages
 }

@@ -24,6 +24,7 @@ use tokio::task::spawn_local;
 use tokio::time::sleep;
 
 use self::context::Setting;
+pub use self::context::prompt_for;
 pub use self::controls::{controls, stop_all};
 pub use self::identity::Identity;
 use self::reading::Reading;
@@ -59,7 +60,7 @@ pub async fn take_next(butler: Rc<Butler>, channel: Rc<impl Channel>, chat: Chat
     match outcome {
         Err(error) if !Store::is_outage(&error) => {
             tracing::error!("turn {} failed: {error:#}", turn.id);
-            butler.store.write(|tx| ending::fail(tx, &mut Turn::load(tx, turn.id)?, say!("own-fault")))
+            butler.store.write(|tx| ending::fail(tx, &mut Turn::load(tx, turn.id)?, None, say!("own-fault")))
         }
         Err(outage) => Err(outage),
         Ok(()) => {
@@ -100,11 +101,12 @@ async fn run(butler: Rc<Butler>, channel: Rc<impl Channel>, id: i64) -> Result<(
             let offered: Vec<_> = butler.tools.iter().map(|tool| tool.name.as_str()).collect();
             store.write(|tx| butler.gate.judge(tx, &mut turn, &member, &offered))?;
         } else if !turn.has_something_to_answer() {
-            return store.write(|tx| ending::reply(tx, &mut turn, &Text::new(Kind::Household, ""), false));
+            return store.write(|tx| ending::reply(tx, &mut turn, None, &Text::new(Kind::Household, ""), false));
         } else if turn.steps().count() >= MOST_STEPS {
-            return store.write(|tx| ending::give_up(tx, &mut turn));
+            let model = store.read(|db| butler.models.chain_for(db, &turn))?.first();
+            return store.write(|tx| ending::give_up(tx, &mut turn, &model.name));
         } else if store.read(|db| butler.meter.is_spent(db))? {
-            return store.write(|tx| ending::fail(tx, &mut turn, say!("usage-spent")));
+            return store.write(|tx| ending::fail(tx, &mut turn, None, say!("usage-spent")));
         } else {
             let setting = match &setting {
                 Some(setting) => setting,
@@ -138,7 +140,7 @@ async fn unless_changed<T>(store: &Store, turn: &Turn, work: impl Future<Output 
 
 /// Asks the chat's model, and shows its answer as a draft while that grows.
 async fn ask<'a>(butler: &'a Butler, channel: &impl Channel, turn: &Turn, setting: &Setting) -> Result<Answered<'a>> {
-    let chain = butler.store.read(|db| butler.models.chain(db, turn.chat))?;
+    let chain = butler.store.read(|db| butler.models.chain_for(db, turn))?;
     let prompt = butler.store.read(|db| setting.prompt(db, turn, &butler.tools))?;
     let unshown = Cell::new(None);
     let hear = |so_far: &str| unshown.set(Some(so_far.to_owned()));
@@ -167,14 +169,14 @@ type Answered<'a> = Result<(&'a Model, Answer), Outage>;
 fn record(butler: &Butler, tx: &Tx, turn: &mut Turn, answered: Answered) -> Result<()> {
     let (model, answer) = match answered {
         Ok(answered) => answered,
-        Err(outage) => return ending::fail(tx, turn, outage.say()),
+        Err(outage) => return ending::fail(tx, turn, None, outage.say()),
     };
     butler.meter.record(tx, &model.name, answer.usage)?;
     match Reading::of(answer, turn, &butler.tools) {
         Reading::Calls(step) => turn.add(tx, Entry::Step(step)),
-        Reading::Reply { text, cut } => ending::reply(tx, turn, &text, cut),
+        Reading::Reply { text, cut } => ending::reply(tx, turn, Some(&model.name), &text, cut),
         Reading::Refusal(text) => ending::refuse(tx, turn, &model.name, &text),
         Reading::Slip(correction) => turn.add(tx, Entry::Note(correction.into())),
-        Reading::Hopeless => ending::fail(tx, turn, say!("model-hopeless")),
+        Reading::Hopeless => ending::fail(tx, turn, Some(&model.name), say!("model-hopeless")),
     }
 }

@@ -20,6 +20,8 @@ mod models;
 mod process;
 mod promises;
 mod providers;
+mod refusals;
+mod report;
 mod research;
 mod sheets;
 mod skills;
