@@ -3,7 +3,7 @@ VENV := target/venv
 # The tests mostly wait on Telegram's pacing, so many can share a core.
 THREADS := --test-threads=16
 
-.PHONY: run build test lint compose-test toolchain
+.PHONY: run build test lint browser-test compose-test toolchain
 
 run: build
 	target/release/butler run
@@ -21,6 +21,11 @@ lint: toolchain $(VENV)/linters
 	$(VENV)/bin/ruff check .
 	$(VENV)/bin/ruff format --check .
 	$(VENV)/bin/mypy --strict --python-version 3.11 $$(git ls-files '*.py' | grep -v /tests/)
+
+# Needs chromium.
+browser-test: toolchain
+	cargo build --locked --workspace
+	cargo test --locked --workspace --test butler -- --ignored in_a_browser
 
 # Builds the real Dockerfile on a base made from this machine's toolchain, so nothing is pulled.
 PROFILE ?= dev
