@@ -59,8 +59,10 @@ impl Text {
 
     /// Text on a single line, so that it cannot pose as further lines of a card or a listing.
     pub fn line(kind: Kind, raw: &str) -> Self {
-        let text = Self::new(kind, raw).text.split_whitespace().collect::<Vec<_>>().join(" ");
-        Self { kind, text }
+        let cleaned = Self::new(kind, raw);
+        let line = cleaned.text.split_whitespace().collect::<Vec<_>>().join(" ");
+        // Joining may have brought the halves of a token or a header together.
+        if line == cleaned.text { cleaned } else { Self::new(kind, &line) }
     }
 
     /// Text read back from the store, which was cleaned when it entered.
