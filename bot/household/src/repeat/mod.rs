@@ -11,11 +11,11 @@ use crate::when;
 
 /// The rule that `words` give. Its last day may be in plain words too: "weekly until june".
 pub fn read(words: &str, now: &ZonedDateTime) -> Result<Rule> {
-    let rule = words.parse().or_else(|unread| match words.to_lowercase().split_once(" until ") {
-        Some((rule, last))
-            if let Ok(days) = when::period(last.trim_start_matches("the ").trim_start_matches("end of "), now) =>
-        {
-            format!("{rule} until {}", days.until.yesterday()?).parse()
+    let lower = words.split_whitespace().collect::<Vec<_>>().join(" ").to_lowercase();
+    let ending = [" until ", " till "].iter().find_map(|joint| lower.split_once(joint));
+    let rule = words.parse().or_else(|unread| match ending {
+        Some((rule, last)) if let Ok(last) = when::last_second(last, now) => {
+            format!("{rule} until {}", last.date()).parse()
         }
         _ => Err(unread),
     });

@@ -14,7 +14,7 @@ use jiff::ZonedDateTime;
 use jiff::civil::{Date, Time, Weekday};
 use serde::{Deserialize, Serialize};
 
-pub use self::period::{Period, period};
+pub use self::period::{Period, last_second, period};
 use self::phrase::Phrase;
 pub use self::repeating::{Repeating, repeating, repeats};
 pub use self::series::{Series, Timing};

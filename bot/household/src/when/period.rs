@@ -2,11 +2,12 @@
 
 use anyhow::{Context, Result, ensure};
 use butler_core::Problem;
-use jiff::civil::Date;
+use jiff::civil::{Date, DateTime};
 use jiff::{ToSpan, ZonedDateTime};
 
 use super::day::{self, monday, shift};
 use super::phrase::{self, Phrase};
+use super::{Moment, moment};
 
 /// The days from `from` up to, but not including, `until`.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -16,7 +17,7 @@ pub struct Period {
 }
 
 pub fn period(text: &str, now: &ZonedDateTime) -> Result<Period> {
-    let lower = text.trim().to_lowercase();
+    let lower = text.split_whitespace().collect::<Vec<_>>().join(" ").to_lowercase();
     let bare = lower.trim_start_matches("from ").trim_start_matches("between ");
     let iso_pair = bare.split_once('/').filter(|(first, _)| first.contains('-'));
     let pair =
@@ -41,12 +42,26 @@ pub fn period(text: &str, now: &ZonedDateTime) -> Result<Period> {
     Ok(Period { from, until })
 }
 
+/// The last second that "until …" allows: the time that `text` names, or else the end of its day, week or month.
+pub fn last_second(text: &str, now: &ZonedDateTime) -> Result<DateTime> {
+    if let Ok(Moment::At(time)) = moment(text, now) {
+        return Ok(time.datetime());
+    }
+    let lower = text.to_lowercase();
+    let days = match lower.trim_start_matches("the ").trim_start_matches("end of ").trim_start_matches("the ") {
+        unit @ ("week" | "month" | "year") => period(&format!("this {unit}"), now)?,
+        days => period(days, now)?,
+    };
+    Ok(shift(days.until, -1).at(23, 59, 59, 0))
+}
+
 fn single(text: &str, now: &ZonedDateTime) -> Result<Period> {
     let today = now.date();
     let days = |from: Date, count: i32| Period { from, until: shift(from, count) };
     let month = |inside: Date| Period { from: inside.first_of_month(), until: shift(inside.last_of_month(), 1) };
     let year = |inside: Date| Period { from: inside.first_of_year(), until: shift(inside.last_of_year(), 1) };
     let words = phrase::words(&text.replace('_', " "));
+    let begins_with_in = words.first().is_some_and(|word| word == "in");
     let words: Vec<&str> =
         words.iter().map(String::as_str).skip_while(|word| ["in", "the", "for", "over"].contains(word)).collect();
     let next_monday = shift(monday(today), 7);
@@ -63,6 +78,10 @@ fn single(text: &str, now: &ZonedDateTime) -> Result<Period> {
         ["last", "month"] => month(shift(today.first_of_month(), -1)),
         ["this", "year"] => year(today),
         ["next", "year"] => year(year(today).until),
+        // "In 3 days" is some day up to that one, or that very day.
+        rest if begins_with_in && let Some((span, [])) = phrase::length(rest) => {
+            Period { from: today, until: shift(today.saturating_add(span).max(today), 1) }
+        }
         ["next" | "coming", rest @ ..] | rest if let Some((span, [])) = phrase::length(rest) => {
             Period { from: today, until: today.saturating_add(span).max(shift(today, 1)) }
         }

@@ -9,7 +9,7 @@ use jiff::{ToSpan, ZonedDateTime};
 use super::clock::{self, Clock, PartOfDay};
 use super::phrase::{self, LONGEST, unreadable};
 use super::timing::{USUAL_TIME, which_half};
-use super::{Moment, Series, Timing, ahead, day, is_ambiguous, moment};
+use super::{Moment, Series, Timing, ahead, day, is_ambiguous, last_second, moment};
 
 const MARKS: [&str; 9] =
     ["every", "each", "everyday", "weekdays", "workdays", "weekends", "alternate", "annual", "per"];
@@ -71,10 +71,7 @@ pub fn repeating(text: &str, now: &ZonedDateTime) -> Result<Repeating> {
     }
     let timed = !times.is_empty() || rule.to_string().contains("BYHOUR");
     times.extend(times.is_empty().then_some(USUAL_TIME));
-    let last = until.map(|words| moment(&spelled(&words), now)).transpose()?.map(|last| match last {
-        Moment::At(time) => time.datetime(),
-        Moment::Day(date) => date.at(23, 59, 59, 0),
-    });
+    let last = until.map(|words| last_second(&spelled(&words), now)).transpose()?;
     let timing = |time: Time| {
         let mut earliest = day.to_datetime(time);
         if earliest <= now.datetime() && !within_days {

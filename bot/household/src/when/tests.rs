@@ -140,6 +140,8 @@ fn periods() {
         ("next week", "2027-03-29", "2027-04-05"),
         ("the weekend", "2027-03-27", "2027-03-29"),
         ("next 10 days", "2027-03-24", "2027-04-03"),
+        ("in 3 days", "2027-03-24", "2027-03-28"),
+        ("today\u{A0}to\u{202F}friday", "2027-03-24", "2027-03-27"),
         ("in February", "2028-02-01", "2028-03-01"),
         ("2027-04", "2027-04-01", "2027-05-01"),
         ("monday to thursday", "2027-03-29", "2027-04-02"),
@@ -152,5 +154,22 @@ fn periods() {
     ] {
         let found = period(words, &now()).unwrap();
         assert_eq!((found.from.to_string(), found.until.to_string()), (from.into(), until.into()), "{words}");
+    }
+}
+
+#[test]
+fn until_means_the_same_last_day_for_a_reminder_and_for_an_event() {
+    for (ending, last) in [
+        ("until june", "20270630"),
+        ("till 5 april", "20270405"),
+        ("until the end of the month", "20270331"),
+        ("until the end of the year", "20271231"),
+        ("until next week", "20270404"),
+        ("until friday 5pm", "20270326"),
+    ] {
+        let reminder = timings(&format!("daily at noon {ending}"), &now(), 1).unwrap().remove(0).series.unwrap().rule;
+        for rule in [reminder, crate::repeat::read(&format!("daily {ending}"), &now()).unwrap()] {
+            assert!(rule.to_string().contains(&format!("UNTIL={last}")), "{ending} gave {rule}");
+        }
     }
 }
