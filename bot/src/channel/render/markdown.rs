@@ -11,29 +11,26 @@ const DEEPEST: usize = 6;
 const WIDEST_COLUMN: usize = 40;
 
 pub(super) fn render(source: &str, out: &mut Vec<Glyph>) {
-    let mut events = Parser::new_ext(source, Options::ENABLE_TABLES | Options::ENABLE_STRIKETHROUGH).into_offset_iter();
-    let mut definitions: Vec<_> = events.reference_definitions().iter().map(|(_, found)| found.span.clone()).collect();
     let mut writer = Writer { source, ..Writer::default() };
-    for (event, range) in events.by_ref() {
+    let options = Options::ENABLE_TABLES | Options::ENABLE_STRIKETHROUGH;
+    for (event, range) in Parser::new_ext(source, options).into_offset_iter() {
         writer.take(event, range);
     }
-    definitions.sort_by_key(|span| span.start);
-    for span in definitions {
-        writer.gap(1);
-        writer.write(source.get(span).unwrap_or_default());
-    }
+    writer.keep_skipped(source.len());
     out.extend_from_slice(super::trimmed(&writer.out));
 }
 
 #[derive(Default)]
 struct Writer<'a> {
     source: &'a str,
+    /// How much of the source has been dealt with.
+    read: usize,
     out: Vec<Glyph>,
     look: Look,
     /// For each open element: the look outside it, where its text began, and what closes it.
     open: Vec<(Look, usize, String)>,
-    /// The next number of each open list, or `None` for bullets.
-    lists: Vec<Option<u64>>,
+    /// The first and the next number of each open list, or `None` for bullets.
+    lists: Vec<Option<(u64, u64)>>,
     /// Where the newest list item's text begins.
     item_start: usize,
     table: Vec<Vec<String>>,
@@ -41,6 +38,20 @@ struct Writer<'a> {
 
 impl Writer<'_> {
     fn take(&mut self, event: Event, range: Range<usize>) {
+        match event {
+            Event::Start(_) => self.keep_skipped(range.start),
+            // `start` has taken their address, title or label.
+            Event::End(TagEnd::Link | TagEnd::Image) => self.read = range.end,
+            Event::End(TagEnd::TableRow) => {
+                let surplus = self.skipped(range.end).map(|cells| cells.trim_matches(['|', ' ']).to_owned());
+                self.table.last_mut().into_iter().for_each(|row| row.extend(surplus.clone()));
+            }
+            Event::End(_) => self.keep_skipped(range.end),
+            _ => {
+                self.keep_skipped(range.start);
+                self.read = self.read.max(range.end);
+            }
+        }
         match event {
             Event::Start(tag) => self.start(tag, range),
             Event::End(tag) => self.end(tag),
@@ -60,6 +71,23 @@ impl Writer<'_> {
         }
     }
 
+    /// What the parser has passed over up to `end`, unless that is all markup. It has no event for a link's
+    /// definition, nor for a cell that lacks a heading.
+    fn skipped(&mut self, end: usize) -> Option<String> {
+        let skipped = self.source.get(self.read..end)?;
+        self.read = end;
+        let is_text = skipped.contains(|char: char| !char.is_ascii_punctuation() && !char.is_whitespace());
+        let lines = skipped.lines().map(|line| line.trim_start_matches([' ', '>']).trim());
+        is_text.then(|| lines.filter(|line| !line.is_empty()).collect::<Vec<_>>().join("\n"))
+    }
+
+    fn keep_skipped(&mut self, end: usize) {
+        if let Some(text) = self.skipped(end) {
+            self.gap(1);
+            self.write(&(text + "\n"));
+        }
+    }
+
     fn start(&mut self, tag: Tag, range: Range<usize>) {
         let (outer, mut closing) = (self.look.clone(), String::new());
         match tag {
@@ -75,6 +103,13 @@ impl Writer<'_> {
             Tag::CodeBlock(kind) => {
                 self.gap(2);
                 let info = if let CodeBlockKind::Fenced(info) = &kind { info.as_ref() } else { "" };
+                if kind.is_fenced() {
+                    self.read += self
+                        .source
+                        .get(self.read..range.end)
+                        .and_then(|block| block.split('\n').next())
+                        .map_or(0, str::len);
+                }
                 let is_language =
                     info.len() <= 20 && info.chars().all(|c| c.is_ascii_alphanumeric() || "+#-".contains(c));
                 self.look = Look { form: Form::Block(if is_language { info } else { "" }.into()), ..Look::default() };
@@ -84,7 +119,7 @@ impl Writer<'_> {
             }
             Tag::List(first) => {
                 self.gap(if self.lists.is_empty() { 2 } else { 1 });
-                self.lists.push(first);
+                self.lists.push(first.map(|first| (first, first)));
             }
             Tag::Item => self.begin_item(),
             Tag::TableHead | Tag::TableRow => self.table.push(Vec::new()),
@@ -101,12 +136,14 @@ impl Writer<'_> {
                 self.write("<");
                 closing = ">".into();
             }
-            Tag::Link { link_type: LinkType::Inline, dest_url, .. } | Tag::Image { dest_url, .. } => {
-                closing = format!(" ({dest_url})")
-            }
-            Tag::Link { .. } => {
-                self.write("[");
-                closing = "]".into();
+            Tag::Link { link_type, dest_url, title, id } | Tag::Image { link_type, dest_url, title, id } => {
+                self.write(if link_type == LinkType::Inline { "" } else { "[" });
+                closing = match link_type {
+                    LinkType::Inline if title.is_empty() => format!(" ({dest_url})"),
+                    LinkType::Inline => format!(" ({dest_url} “{title}”)"),
+                    LinkType::Reference => format!("][{id}]"),
+                    _ => "]".into(),
+                };
             }
             _ => {}
         }
@@ -123,6 +160,14 @@ impl Writer<'_> {
                 self.table.last_mut().into_iter().for_each(|row| row.push(cell.clone()));
             }
             TagEnd::Table => self.write_table(),
+            TagEnd::Item => self.item_start = 0,
+            // With no code under it, the word after the fence was no language.
+            TagEnd::CodeBlock
+                if let Form::Block(word) = self.look.form.clone()
+                    && super::trimmed(&self.out[start..]).is_empty() =>
+            {
+                self.write(&word)
+            }
             TagEnd::CodeBlock | TagEnd::HtmlBlock => {
                 self.out.pop_if(|last| last.char == '\n');
             }
@@ -143,8 +188,16 @@ impl Writer<'_> {
     fn begin_item(&mut self) {
         self.gap(1);
         let indent = "   ".repeat(self.lists.len().clamp(1, DEEPEST) - 1);
+        let item = self.source.get(self.read..).unwrap_or_default().trim_start_matches([' ', '\t', '\r', '\n', '>']);
+        let (digits, rest) = item.split_at(item.find(|char: char| !char.is_ascii_digit()).unwrap_or(0));
+        self.read = self.source.len() - rest.strip_prefix(['.', ')', '-', '+', '*']).unwrap_or(item).len();
         let lead = match self.lists.last_mut() {
-            Some(Some(number)) => format!("{indent}{}. ", std::mem::replace(number, number.saturating_add(1))),
+            // "1. 1. 1." asks to be counted. Any other number, such as a year, means itself.
+            Some(Some((first, next))) => {
+                let number = digits.parse().ok().filter(|written| written != first).unwrap_or(*next);
+                *next = number + 1;
+                format!("{indent}{number}. ")
+            }
             _ => format!("{indent}• "),
         };
         self.write(&lead);

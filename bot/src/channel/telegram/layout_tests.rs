@@ -104,3 +104,26 @@ fn many_links_spread_over_pages_so_that_none_loses_its_code_span() {
     assert!(pages.iter().all(|page| page.entities.len() <= MOST_ENTITIES));
     assert_eq!(pages.iter().map(|page| drawn(page).matches("{code:a.org}").count()).sum::<usize>(), 400);
 }
+
+#[test]
+fn what_markdown_would_hide_is_shown() {
+    check(&[
+        ("[menu](x \"closed today\")", "menu (x “closed today”)"),
+        (
+            "[menu][ask Ann]\n\n[ask Ann]: first\n[ask Ann]: second",
+            "[menu][ask Ann]\n[ask Ann]: first\n[ask Ann]: second",
+        ),
+        ("> [Dose]: 5ml\n\nTwice a day", "{blockquote:[Dose]: 5ml\n}\nTwice a day"),
+        ("| Day |\n|-|\n| Sunday | closed |", "{pre:Day\nSunday  closed}"),
+        ("Say:\n```hello\n```", "Say:\n\n{pre:hello}"),
+    ]);
+}
+
+#[test]
+fn a_list_keeps_its_numbers_and_its_empty_items() {
+    check(&[
+        ("2019. moved\n2024. married", "2019. moved\n2024. married"),
+        ("1. boil\n1. eat", "1. boil\n2. eat"),
+        ("-\n- salt", "• \n• salt"),
+    ]);
+}
