@@ -3,7 +3,7 @@ VENV := target/venv
 # The tests mostly wait on Telegram's pacing, so many can share a core.
 THREADS := --test-threads=16
 
-.PHONY: run build test lint browser-test compose-test toolchain
+.PHONY: run build dist test fuzz lint browser-test package-test compose-test toolchain
 
 run: build
 	target/release/butler run
@@ -11,9 +11,21 @@ run: build
 build: toolchain
 	cargo build --locked --release --workspace
 
+# Prints the archive's path.
+dist: toolchain
+	cargo build --locked --workspace --profile $(or $(PROFILE),release)
+	python3 packaging/dist.py $(or $(PROFILE),release)
+
 test: toolchain $(VENV)/installed
 	cargo build --locked --workspace
 	cargo test --locked --workspace --no-fail-fast -- $(THREADS)
+
+# `make test` runs each property briefly from a fixed seed. This runs each for longer, from a new one.
+FUZZ_SECONDS ?= 60
+FUZZ_SEED ?= $(shell date +%s)000000
+fuzz: toolchain
+	cargo build --locked --workspace
+	FUZZ_SECONDS=$(FUZZ_SECONDS) FUZZ_SEED=$(FUZZ_SEED) cargo test --locked --workspace --tests --no-fail-fast fuzz -- --show-output
 
 lint: toolchain $(VENV)/linters
 	cargo fmt --all --check
@@ -27,8 +39,12 @@ browser-test: toolchain
 	cargo build --locked --workspace
 	cargo test --locked --workspace --test butler -- --ignored in_a_browser
 
+package-test: toolchain
+	cargo build --locked --workspace
+	cargo test --locked --workspace --test butler -- --ignored packages::
+
 # Builds the real Dockerfile on a base made from this machine's toolchain, so nothing is pulled.
-PROFILE ?= dev
+compose-test: PROFILE ?= dev
 compose-test: toolchain
 	python3 docker/stand_in_base.py butler-stand-in-base $(PROFILE)
 	BUILD_IMAGE=butler-stand-in-base CARGO_PROFILE=$(PROFILE) cargo test --locked --workspace --test butler -- --ignored compose::

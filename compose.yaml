@@ -14,7 +14,7 @@ services:
     mem_limit: 768m
     pids_limit: 192
     volumes: ["data:/data"]
-    networks: [default, automations]
+    networks: [default, automations, model]
     logging:
       driver: json-file
       options: { max-size: 5m, max-file: "3" }
@@ -30,6 +30,19 @@ services:
     mem_limit: 512m
     pids_limit: 256
     volumes: ["./docker/searxng/settings.yml:/etc/searxng/settings.yml:ro"]
+
+  # Started when .env has COMPOSE_PROFILES=ollama. It takes no key, so only the butler can reach it.
+  ollama:
+    profiles: [ollama]
+    image: ${OLLAMA_IMAGE:-ollama/ollama}
+    restart: unless-stopped
+    environment:
+      # Unloading a model drops its prompt cache, and reading the prompt again can take a minute without a GPU.
+      OLLAMA_KEEP_ALIVE: "-1"
+    cap_drop: [ALL]
+    security_opt: ["no-new-privileges:true"]
+    volumes: ["ollama:/root/.ollama"]
+    networks: [model]
 
   # Started when .env has COMPOSE_PROFILES=n8n. docs/automations.md says how to open its editor.
   n8n:
@@ -56,7 +69,10 @@ networks:
     internal: true
   # n8n's own way out to the internet, shared with nothing.
   n8n-out:
+  # Only the butler and Ollama are on it. It leads out, so that models can be downloaded.
+  model:
 
 volumes:
   data:
   n8n:
+  ollama:

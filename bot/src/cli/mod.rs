@@ -3,6 +3,7 @@
 mod agenda;
 mod calendar;
 mod chat;
+mod completions;
 mod health;
 mod prompt;
 mod questions;
@@ -50,10 +51,15 @@ enum Command {
     Prompt(prompt::Arguments),
     /// Exit with 0 if a running butler has polled Telegram lately
     Health,
+    /// Print the completion script for a shell
+    Completions { shell: clap_complete::Shell },
 }
 
 pub fn run() -> Result<()> {
     let Arguments { command } = Arguments::parse();
+    if let Command::Completions { shell } = command {
+        return completions::run(shell);
+    }
     let level = if matches!(command, Command::Run) { Level::INFO } else { Level::WARN };
     let log = tracing_subscriber::fmt().with_writer(std::io::stderr).with_target(false).with_max_level(level);
     // Its complaint about a log on a full disk would go to that log, and panic.
@@ -70,6 +76,7 @@ pub fn run() -> Result<()> {
         Command::Refusals(arguments) => refusals::run(&settings, &arguments),
         Command::Prompt(arguments) => prompt::run(&settings, &arguments),
         Command::Health => health::run(&settings),
+        Command::Completions { .. } => unreachable!("it needs no settings"),
     }
 }
 

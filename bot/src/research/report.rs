@@ -71,22 +71,33 @@ fn check(report: &Report) -> Option<Checked> {
     let line = |text: &str, most: usize| Text::line(Kind::Outside, &shorten(text, most));
     let findings: Vec<_> =
         report.injections.iter().map(|found| Finding::new(line(&found.url, MAX_URL).as_str(), &found.quote)).collect();
-    // The quotes are for the member, and the model is spared them wherever they turn up.
-    let without_quotes = |text: Text| {
-        let quotes = findings.iter().map(|finding| finding.quote.as_str()).filter(|quote| !quote.is_empty());
-        Text::new(Kind::Outside, &quotes.fold(text.as_str().to_owned(), |text, quote| text.replace(quote, "[removed]")))
-    };
     let sources = report.sources.iter().map(|source| {
         let is_page = |url: &Url| matches!(url.scheme(), "http" | "https") && url.authority().find('@').is_none();
         let url = Url::parse(&source.url).ok().filter(|url| is_page(url) && source.url.len() <= MAX_URL)?;
-        Some((url, line(without_quotes(Text::line(Kind::Outside, &source.title)).as_str(), 80)))
+        Some((url, line(without_quotes(&Text::line(Kind::Outside, &source.title), &findings).as_str(), 80)))
     });
     Some(Checked {
-        text: without_quotes(Text::new(Kind::Outside, &report.text)),
+        text: without_quotes(&Text::new(Kind::Outside, &report.text), &findings),
         sources: sources.collect::<Option<_>>()?,
         unread: report.unread.iter().map(|page| (line(&page.url, 100), line(&page.why, 100))).collect(),
         findings,
     })
+}
+
+/// The quotes are for the member, and the model is spared them wherever they turn up. All go in one pass, since a
+/// quote could be found again in what has replaced another.
+fn without_quotes(text: &Text, findings: &[Finding]) -> Text {
+    let text = text.as_str();
+    let quotes = findings.iter().map(|finding| finding.quote.as_str()).filter(|quote| !quote.is_empty());
+    let mut places: Vec<_> = quotes.flat_map(|quote| text.match_indices(quote)).collect();
+    places.sort_unstable();
+    let (mut kept, mut done) = (String::new(), 0);
+    for (start, quote) in places {
+        kept.extend(text.get(done..start).into_iter().flat_map(|before| [before, "[removed]"]));
+        done = done.max(start + quote.len());
+    }
+    kept.extend(text.get(done..));
+    Text::new(Kind::Outside, &shorten(&kept, MAX_REPORT_CHARS))
 }
 
 impl Checked {
@@ -121,3 +132,7 @@ impl Checked {
 fn host(url: &Url) -> Text {
     Text::line(Kind::Outside, url.host_str().unwrap_or_default().trim_start_matches("www."))
 }
+
+#[cfg(test)]
+#[path = "report_fuzz.rs"]
+mod fuzz;

@@ -18,6 +18,8 @@ use super::relay::Relay;
 
 pub const OUT_OF_TURN: &str = "the worker broke the rules of its pipe, and was stopped";
 pub const CRASHED: &str = "the worker crashed";
+const MISSING: &str = "research-worker is not beside the butler program. Copy it there from the archive, or install \
+    both with: cargo install --git URL butler research-worker";
 const HUNG: &str = "the worker hung, and was stopped";
 const FLOODED: &str = "the worker sent too much, and was stopped";
 const MOST_LINES: usize = 1_000;
@@ -107,7 +109,10 @@ pub fn command(task: &str) -> Command {
 }
 
 fn start(task: &str) -> Result<(Child, ChildStdin, BufReader<ChildStdout>), String> {
-    let unstarted = |error| format!("research-worker, which must be beside the butler program, did not start: {error}");
+    let unstarted = |error: std::io::Error| match error.kind() {
+        std::io::ErrorKind::NotFound => MISSING.to_owned(),
+        _ => format!("research-worker did not start: {error}"),
+    };
     let mut child = command(task).stderr(Stdio::null()).spawn().map_err(unstarted)?;
     let (input, output) = child.stdin.take().zip(child.stdout.take()).ok_or(CRASHED)?;
     Ok((child, input, BufReader::new(output)))

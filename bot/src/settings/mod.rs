@@ -3,6 +3,7 @@
 pub mod automations;
 pub mod calendars;
 mod home;
+mod secret;
 pub mod sheets;
 pub mod weather;
 
@@ -164,7 +165,7 @@ impl Settings {
             ("BUTLER_BRAVE_KEY", &mut self.research.brave_key),
             ("BUTLER_TAVILY_KEY", &mut self.research.tavily_key),
         ] {
-            *secret = variable(name).map(Into::into).or(secret.take());
+            *secret = secret::secret(name)?.or(secret.take());
         }
         for (name, text) in [
             ("BUTLER_TIMEZONE", &mut self.timezone),

@@ -2,7 +2,6 @@
 //! `make compose-test` prepares the base image and runs this.
 
 use std::fs;
-use std::path::Path;
 use std::process::{Command, Stdio};
 
 use serde_json::{Value, json};
@@ -10,7 +9,9 @@ use tempfile::TempDir;
 
 use crate::automations::{OTHER_SECRET, SECRET, webhook};
 use crate::home::{Home, OWNER, eventually};
-use crate::stand_in::model::{call, say};
+use crate::packages::{CLONE, REPOSITORY};
+use crate::stand_in::model::{KEY, call, say};
+use crate::stand_in::telegram::TOKEN;
 
 /// An image of this machine's Node, which runs the workflow that compose mounts for n8n.
 const STAND_IN_N8N: &str = r#"
@@ -29,10 +30,7 @@ struct Stack {
 impl Stack {
     fn new() -> Self {
         let stack = Self { folder: TempDir::new().unwrap(), name: format!("butlertest{}", std::process::id()) };
-        let repository = Path::new(env!("CARGO_MANIFEST_DIR")).parent().unwrap().display();
-        stack.shell(&format!(
-            "(cd '{repository}' && git ls-files -coz --exclude-standard | tar -c --null -T -) | tar -x"
-        ));
+        stack.shell(CLONE);
         stack.shell("cp .env.example .env");
         stack.shell(STAND_IN_N8N);
         stack
@@ -44,6 +42,7 @@ impl Stack {
         shell
             .args(["-c", &format!("{compose}\n{script}")])
             .current_dir(&self.folder)
+            .env("REPOSITORY", REPOSITORY)
             .env("COMPOSE_PROJECT_NAME", &self.name)
             .env("COMPOSE_PROFILES", "n8n")
             .env("N8N_IMAGE", format!("{}-n8n", self.name));
@@ -124,6 +123,9 @@ fn the_stack_pairs_approves_researches_guards_n8n_and_keeps_its_data() {
     assert!(host["Memory"].as_i64() > Some(0) && host["PidsLimit"].as_i64() > Some(0));
     assert_eq!(container["Mounts"].as_array().unwrap().len(), 1);
 
+    secrets_come_from_files_and_only_the_butler_reaches_a_local_model(&stack, &home);
+    let id = stack.shell("compose ps -q butler");
+    let id = id.trim();
     stack.shell("compose stop");
     assert_eq!(stack.inspect(id)["State"]["ExitCode"], 0);
     stack.shell("compose down");
@@ -155,4 +157,26 @@ fn only_the_butler_can_start_a_workflow(stack: &Stack, home: &Home) {
 
     let editor = stack.shell("compose -f compose.yaml -f docker/n8n/editor.yaml config");
     assert!(editor.contains("127.0.0.1:5678") || editor.contains("host_ip: 127.0.0.1"), "{editor}");
+}
+
+fn secrets_come_from_files_and_only_the_butler_reaches_a_local_model(stack: &Stack, home: &Home) {
+    stack.shell(&format!(
+        "mkdir -m 700 secrets && echo {TOKEN} > secrets/telegram_token && echo {KEY} > secrets/model_key &&
+        chmod 644 secrets/* && sed -i 's/=.*SECRET-.*/=/' .env && echo COMPOSE_FILE=compose.yaml:docker/secrets.yaml >> .env &&
+        compose up -d butler"
+    ));
+    home.model.will([say("Still here.")]);
+    home.post("Are you there?");
+    home.sees("Still here.");
+    let butler = stack.inspect("$(compose ps -q butler)");
+    assert!(![TOKEN, KEY].iter().any(|secret| butler.to_string().contains(secret)), "{butler}");
+
+    // Any image serves to show where compose puts it.
+    stack.shell("OLLAMA_IMAGE=$N8N_IMAGE COMPOSE_PROFILES=ollama compose up --no-start ollama");
+    let ollama = stack.inspect(&format!("$(docker ps -aq --filter volume={}_ollama)", stack.name));
+    let networks = |container: &Value| container["NetworkSettings"]["Networks"].as_object().unwrap().clone();
+    let model = format!("{}_model", stack.name);
+    assert!(networks(&ollama).keys().eq([&model]) && networks(&butler).contains_key(&model));
+    assert_eq!(ollama["HostConfig"]["PortBindings"], json!({}));
+    stack.shell(&format!("docker rm {}", ollama["Id"]));
 }

@@ -198,7 +198,7 @@ fn progress_is_one_message_whose_stop_button_ends_the_worker() {
 }
 
 /// A home whose butler finds a shell script beside it in place of the worker.
-fn with_false_worker() -> (Home, impl Fn(&str)) {
+pub fn with_false_worker() -> (Home, impl Fn(&str)) {
     let (mut home, folder) = (Home::new(), tempfile::tempdir_in(env!("CARGO_TARGET_TMPDIR")).unwrap());
     fs::hard_link(&home.program, folder.path().join("butler")).unwrap();
     home.program = folder.path().join("butler");

@@ -83,10 +83,14 @@ pub fn report(job: &Research, model: &[Reply], search: &[Reply]) -> (Report, Hea
     assert!(heard.prompts.len() <= job.limits.model_calls && heard.queries.len() <= job.limits.searches);
     assert!(heard.prompts.iter().all(|(system, user)| system.len() + user.len() <= job.limits.prompt_bytes));
     assert!(heard.queries.iter().all(|query| query.chars().count() <= MAX_QUERY_CHARS));
+    assert_within_limits(&report);
+    (report, heard)
+}
+
+pub fn assert_within_limits(report: &Report) {
     assert!((1..=MAX_REPORT_CHARS).contains(&report.text.chars().count()));
     assert!(report.sources.len().max(report.unread.len()).max(report.injections.len()) <= MAX_LISTED);
     assert!(report.injections.iter().all(|injection| injection.quote.chars().count() <= MAX_QUOTE_CHARS));
-    (report, heard)
 }
 
 pub fn sources(report: &Report) -> Vec<&str> {

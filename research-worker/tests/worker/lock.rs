@@ -56,7 +56,7 @@ fn start_after(script: &str) -> Child {
 }
 
 /// Runs `test` as on a kernel that lacks `calls`. The filter holds for one thread and what it starts.
-fn without(calls: &[libc::c_long], test: fn()) {
+pub fn without(calls: &[libc::c_long], test: fn()) {
     let calls = calls.iter().map(|&call| (call, Vec::new())).collect();
     let (missing, arch) = (SeccompAction::Errno(libc::ENOSYS as u32), std::env::consts::ARCH.try_into().unwrap());
     let filter = BpfProgram::try_from(SeccompFilter::new(calls, SeccompAction::Allow, missing, arch).unwrap()).unwrap();

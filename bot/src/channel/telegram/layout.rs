@@ -102,3 +102,7 @@ fn kinds(look: &Look) -> Vec<Entity> {
 #[cfg(test)]
 #[path = "layout_tests.rs"]
 mod tests;
+
+#[cfg(test)]
+#[path = "layout_fuzz.rs"]
+mod fuzz;
