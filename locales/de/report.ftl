@@ -50,6 +50,7 @@ report-heading = { $days ->
     *[other] Butlers letzte { $days } Tage
     }
 report-open = Öffne die Datei in einem Browser.
+report-not-here = Ein Terminal kann die Seite nicht zeigen. Führe „butler report --html > report.html“ aus.
 report-days = Gib nach dem Befehl eine Anzahl Tage von 1 bis { $most } an, oder nichts.
 report-sent-privately = Der Bericht ist auf dem Weg in deinen privaten Chat.
 report-not-delivered = ⚠️ Der Bericht hat dich nicht erreicht. Öffne einen privaten Chat mit mir und sende dort /report.

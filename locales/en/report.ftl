@@ -49,6 +49,7 @@ report-heading = { $days ->
     *[other] Butler's last { $days } days
     }
 report-open = Open the file in a browser.
+report-not-here = A terminal cannot show the page. Run “butler report --html > report.html”.
 report-days = After the command, give a number of days from 1 to { $most }, or nothing.
 report-sent-privately = The report is on its way to your private chat.
 report-not-delivered = ⚠️ The report did not reach you. Open a private chat with me, and send /report there.

@@ -50,6 +50,7 @@ report-heading = { $days ->
     *[other] Los últimos { $days } días de Butler
     }
 report-open = Abre el archivo en un navegador.
+report-not-here = Un terminal no puede mostrar la página. Ejecuta «butler report --html > report.html».
 report-days = Tras el comando, indica un número de días del 1 al { $most }, o nada.
 report-sent-privately = El informe va de camino a tu chat privado.
 report-not-delivered = ⚠️ El informe no te ha llegado. Abre un chat privado conmigo y envía allí /report.

@@ -9,7 +9,8 @@ mod snapshot;
 mod timeline;
 mod why;
 
-use butler_core::{Command, Feature, Post, Rich, Role, outbox, say};
+use anyhow::ensure;
+use butler_core::{Command, Feature, Post, Problem, Rich, Role, outbox, say};
 
 pub use self::names::Names;
 pub use self::page::page;
@@ -21,6 +22,7 @@ const MOST_BULLETS: usize = 12;
 pub fn feature() -> Feature {
     let report = Command::new("report", |permit, ask, words| {
         ask.member.must_be(Role::Owner)?;
+        ensure!(!ask.chat.is_terminal(), Problem(say!("report-not-here")));
         let period = Period::asked(ask, words)?;
         let chat = if ask.chat.is_group() { ask.chat.beside(permit, ask.member.id)? } else { ask.chat };
         let (snapshot, names) = (Snapshot::take(permit, &period)?, Names::of(permit)?);

@@ -16,6 +16,7 @@ fn report_goes_to_an_owner_and_never_into_a_group() {
     home.forward(ORDER, []);
     assert_eq!(texts(&home.send(7, json!({"text": "/report"}), [])), ["Only an owner can do this."]);
     assert!(home.say("/report ever", [])[0].text.contains("from 1 to 366"));
+    assert!(home.run(&["chat"], "/report\n").1.contains("butler report --html"));
 
     let mut shown = home.in_group(OWNER, 0, json!({"text": "/report 7"}), []);
     shown.sort_by_key(|shown| shown.chat);
