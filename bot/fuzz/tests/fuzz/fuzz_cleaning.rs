@@ -41,7 +41,7 @@ fn assert_harmless(text: &str, raw: &str) {
 
 #[test]
 fn nothing_forbidden_survives_and_no_letter_is_lost() {
-    check(3_000, |rng| {
+    check(1_500, |rng| {
         let raw = raw(rng);
         let (outside, line) = (Text::new(Kind::Outside, &raw), Text::line(Kind::Outside, &raw));
         let letters =

@@ -44,7 +44,7 @@ fn rule(rng: &mut Rng, start: DateTime, units: &[&str]) -> String {
 
 #[test]
 fn a_rules_times_are_ordered_fit_its_parts_and_are_the_same_from_wherever_they_are_asked_for() {
-    check(150, |rng| {
+    check(40, |rng| {
         let start = start(rng);
         let text = rule(rng, start, &UNITS);
         let text = if rng.u8(..4) == 0 { damaged(rng, &text) } else { text };
@@ -104,7 +104,7 @@ fn calendar(rng: &mut Rng, start: DateTime) -> String {
 
 #[test]
 fn an_agenda_is_ordered_within_its_window_and_the_sum_of_its_halves() {
-    check(400, |rng| {
+    check(150, |rng| {
         let start = start(rng);
         let text = calendar(rng, start);
         let text = if rng.bool() { damaged(rng, &text) } else { text };

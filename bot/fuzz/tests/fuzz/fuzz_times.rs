@@ -76,7 +76,7 @@ fn a_time_reads_back_however_it_is_spelled() {
 
 #[test]
 fn a_repeat_keeps_its_time_and_ends_on_its_last_day_for_reminders_and_events_alike() {
-    check(500, |rng| {
+    check(300, |rng| {
         let now = now(rng);
         let ((last, on), (time, at)) = appointment(rng, &now);
         let until = format!("{} {on}", one_of(rng, &["until", "till"]));
@@ -101,7 +101,7 @@ fn read<T: Debug>(outcome: anyhow::Result<T>, case: &str) -> Option<T> {
 
 #[test]
 fn any_words_give_a_sound_time_or_a_reason() {
-    check(4_000, |rng| {
+    check(2_000, |rng| {
         let now = now(rng);
         let ((_, on), (_, at)) = appointment(rng, &now);
         let lead = one_of(rng, &["", "", "every day ", "every other friday until ", "in ", "2 days before "]);

@@ -17,6 +17,10 @@ pub(super) fn render(source: &str, out: &mut Vec<Glyph>) {
         writer.take(event, range);
     }
     writer.keep_skipped(source.len());
+    // A reply of nothing but markup, such as "#", is still a reply.
+    if super::trimmed(&writer.out).is_empty() {
+        writer.write(source);
+    }
     out.extend_from_slice(super::trimmed(&writer.out));
 }
 

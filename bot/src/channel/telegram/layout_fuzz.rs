@@ -89,31 +89,45 @@ fn assert_sendable(page: &Page, case: &str) {
     }
 }
 
+#[track_caller]
+fn assert_whole_and_inert(style: Style, source: &str) {
+    let case = format!("{:?}", butler_core::shorten(source, 600));
+    let pages = pages(&Rich::default().styled(style, &Text::stored(Kind::Outside, source.into())));
+    let mut shown = String::new();
+    for page in &pages {
+        assert_sendable(page, &case);
+        shown += &page.text;
+        for entity in &page.entities {
+            shown += if let Entity::Pre { language: Some(language) } = &entity.kind { language } else { "" };
+        }
+    }
+    for letter in LETTERS {
+        assert!(shown.matches(letter).count() >= source.matches(letter).count(), "{letter} is lost from {case}");
+    }
+    assert!(!pages.is_empty() || !source.contains(|char: char| char.is_ascii_graphic()), "nothing is left of {case}");
+    assert!(shown.len() <= 100 * source.len(), "{case}");
+}
+
 #[test]
-fn any_markdown_is_sendable_whole_and_inert() {
-    check(600, |rng| {
-        let mut source = blocks(rng, 0);
-        if rng.bool() {
-            source = damaged(rng, &source);
-        }
-        let case = format!("{source:?}");
-        if rng.u8(..40) == 0 {
-            source = source.replace(one_of(rng, &["\n", " ", "\0"]), "").repeat(9_000 / (source.len() + 1));
-        }
-        let style = if rng.u8(..8) == 0 { Style::Data } else { Style::Markdown };
-        let pages = pages(&Rich::default().styled(style, &Text::stored(Kind::Outside, source.clone())));
-        let mut shown = String::new();
-        for page in &pages {
-            assert_sendable(page, &case);
-            shown += &page.text;
-            for entity in &page.entities {
-                shown += if let Entity::Pre { language: Some(language) } = &entity.kind { language } else { "" };
-            }
-        }
-        for letter in LETTERS {
-            let (before, after) = (source.matches(letter).count(), shown.matches(letter).count());
-            assert!(after >= before, "{letter} is lost from {case}: {shown:?}");
-        }
-        assert!(shown.len() <= 100 * source.len(), "{case}");
+fn any_document_is_sendable_whole_and_inert() {
+    check(500, |rng| {
+        let source = blocks(rng, 0);
+        let source = if rng.bool() { damaged(rng, &source) } else { source };
+        assert_whole_and_inert(if rng.u8(..8) == 0 { Style::Data } else { Style::Markdown }, &source);
+    });
+}
+
+#[test]
+fn any_jumble_of_marks_is_sendable_whole_and_inert() {
+    let pieces =
+        [&MARKS[..], &LETTERS[..4], &["\t", "\r", "\u{C}", "1. ", "[Q]: x", "|-|", "\n", "\n", "- ", "> "]].concat();
+    check(4_000, |rng| assert_whole_and_inert(Style::Markdown, &some_of(rng, &pieces, 14, "")));
+}
+
+#[test]
+fn a_long_document_splits_into_pages_that_are_sendable_whole_and_inert() {
+    check(10, |rng| {
+        let source = blocks(rng, 1).replace(one_of(rng, &["\n", " ", "\0"]), "");
+        assert_whole_and_inert(Style::Markdown, &source.repeat(9_000 / (source.len() + 1)));
     });
 }

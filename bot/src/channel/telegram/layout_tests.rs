@@ -115,6 +115,7 @@ fn what_markdown_would_hide_is_shown() {
         ),
         ("> [Dose]: 5ml\n\nTwice a day", "{blockquote:[Dose]: 5ml\n}\nTwice a day"),
         ("| Day |\n|-|\n| Sunday | closed |", "{pre:Day\nSunday  closed}"),
+        ("#", "#"),
         ("Say:\n```hello\n```", "Say:\n\n{pre:hello}"),
     ]);
 }
