@@ -49,6 +49,11 @@ compose-test: toolchain
 	python3 docker/stand_in_base.py butler-stand-in-base $(PROFILE)
 	BUILD_IMAGE=butler-stand-in-base CARGO_PROFILE=$(PROFILE) cargo test --locked --workspace --test butler -- --ignored compose::
 
+# Stores a home of the current format under bot/tests/formats/, unless there is one. Run it after adding a migration.
+format-fixture: toolchain
+	cargo build --locked --workspace
+	cargo test --locked --workspace --test butler -- --ignored formats::store_a_home
+
 toolchain:
 	@command -v cc >/dev/null || { echo "A C compiler is needed: on Debian or Ubuntu, apt-get install build-essential"; exit 1; }
 	@command -v cargo >/dev/null || curl --proto '=https' -sSf https://sh.rustup.rs | sh -s -- -y --no-modify-path

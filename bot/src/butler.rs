@@ -19,7 +19,7 @@ use crate::schedule::Schedule;
 use crate::settings::{ButlerSettings, Settings};
 use crate::sheets::Sheets;
 use crate::turn::{self, Identity, Summariser};
-use crate::{alerts, health, lanes, refusals, report, skills};
+use crate::{alerts, database, health, lanes, refusals, report, skills};
 
 pub const FIRST: &str = "butler";
 
@@ -73,7 +73,8 @@ impl Butler {
                 .into_iter()
                 .flatten()
                 .collect();
-        let store = Store::open(settings.home.path(), &features)?;
+        debug_assert!(features.iter().all(database::knows), "a feature with tables belongs in `database::features`");
+        let store = database::open(&settings.home)?;
         sheets.declare(&store)?;
         let gate = Rc::new(Gate::new(features, zone));
         if let Some(name) = gate.shared_name() {

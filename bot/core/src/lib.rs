@@ -29,7 +29,7 @@ pub use group::Group;
 pub use member::{Member, Role};
 pub use outbox::{Button, Post};
 pub use rich::{MARK, Rich, Span, Style};
-pub use store::{Json, Reader, Store, Tx};
+pub use store::{Format, Json, Reader, Store, Tx, Untouched};
 pub use text::{Kind, Text, shorten, unguessable};
 pub use tool::{Applied, Ask, Change, Effect, Param, Problem, Tool};
 pub use wording::{Argument, Language};

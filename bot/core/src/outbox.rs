@@ -86,7 +86,8 @@ impl Post {
     }
 
     pub fn send(&self, tx: &Tx, chat: Chat) -> Result<i64> {
-        tx.insert("INSERT INTO posts (chat, body) VALUES (?, ?)", (chat.id, Json(self.spelled_for(tx, chat)?)))
+        let row = (chat.id, Json(self.spelled_for(tx, chat)?), tx.now().as_second());
+        tx.insert("INSERT INTO posts (chat, body, made) VALUES (?, ?, ?)", row)
     }
 
     /// Puts this in the place of post `id`. Revisions that come faster than the channel merge.

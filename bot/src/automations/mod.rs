@@ -18,6 +18,7 @@ use reqwest::Client;
 use self::call::{Call, Target};
 use self::home_assistant::HomeAssistant;
 use self::mcp::Mcp;
+pub use self::mcp::tables;
 use self::reply::Reply;
 use self::trip::{Trip, Trouble};
 use self::webhook::Webhook;

@@ -5,7 +5,7 @@ use std::io::{BufWriter, ErrorKind, Read, Write, stdout};
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
-use butler_core::{Kind, Rich, Store, Text};
+use butler_core::{Kind, Rich, Text};
 use butler_household::calendar::{self, Viewer};
 use butler_household::when::{self, Moment, Period};
 use butler_ical::{When, Window};
@@ -14,6 +14,7 @@ use jiff::tz::TimeZone;
 use jiff::{Timestamp, ToSpan};
 use serde::Serialize;
 
+use crate::database;
 use crate::settings::Settings;
 
 #[derive(Args)]
@@ -81,7 +82,7 @@ fn from_file(path: &Path, window: &Window) -> Result<Vec<Line>> {
 }
 
 fn from_store(settings: &Settings, period: Period, zone: &TimeZone) -> Result<Vec<Line>> {
-    let store = Store::open(settings.home.path(), &[calendar::feature()])?;
+    let store = database::open(&settings.home)?;
     let agenda = store.read(|db| calendar::agenda_for(db, period, zone, Viewer::Keeper))?;
     for warning in agenda.warnings.iter().map(Rich::plain).chain(agenda.skipped) {
         eprintln!("{}", warning.as_str());

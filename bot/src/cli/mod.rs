@@ -1,14 +1,17 @@
 //! The command line, one file a command.
 
 mod agenda;
+mod backup;
 mod calendar;
 mod chat;
 mod completions;
+mod export;
 mod health;
 mod prompt;
 mod questions;
 mod refusals;
 mod report;
+mod restore;
 mod run;
 mod setup;
 mod sheet;
@@ -19,7 +22,7 @@ use tokio::runtime::Builder;
 use tokio::task::LocalSet;
 use tracing::Level;
 
-use crate::settings::Settings;
+use crate::settings::{Home, Settings};
 
 /// A household assistant on Telegram. Settings are in butler.toml under BUTLER_HOME.
 #[derive(Parser)]
@@ -49,6 +52,12 @@ enum Command {
     Refusals(refusals::Arguments),
     /// Print the exact prompt that a message would get, and send nothing
     Prompt(prompt::Arguments),
+    /// Write the whole home to a file, even while the butler runs
+    Backup(backup::Arguments),
+    /// Check a backup, and put it in the place of the home
+    Restore(restore::Arguments),
+    /// Write all that the household has stored in open formats
+    Export(backup::Arguments),
     /// Exit with 0 if a running butler has polled Telegram lately
     Health,
     /// Print the completion script for a shell
@@ -64,18 +73,21 @@ pub fn run() -> Result<()> {
     let log = tracing_subscriber::fmt().with_writer(std::io::stderr).with_target(false).with_max_level(level);
     // Its complaint about a log on a full disk would go to that log, and panic.
     log.log_internal_errors(false).init();
-    let settings = Settings::load()?;
+    let settings = Settings::load;
     match command {
-        Command::Run => on_one_thread(run::run(settings)),
-        Command::Chat => on_one_thread(chat::run(settings)),
-        Command::Setup => on_one_thread(setup::run(&settings)),
-        Command::Agenda(arguments) => on_one_thread(agenda::run(&settings, arguments)),
-        Command::Calendar(arguments) => on_one_thread(calendar::run(&settings, arguments)),
-        Command::Sheet(arguments) => on_one_thread(sheet::run(&settings, arguments)),
-        Command::Report(arguments) => report::run(&settings, &arguments),
-        Command::Refusals(arguments) => refusals::run(&settings, &arguments),
-        Command::Prompt(arguments) => prompt::run(&settings, &arguments),
-        Command::Health => health::run(&settings),
+        Command::Run => on_one_thread(run::run(settings()?)),
+        Command::Chat => on_one_thread(chat::run(settings()?)),
+        Command::Setup => on_one_thread(setup::run(&settings()?)),
+        Command::Agenda(arguments) => on_one_thread(agenda::run(&settings()?, arguments)),
+        Command::Calendar(arguments) => on_one_thread(calendar::run(&settings()?, arguments)),
+        Command::Sheet(arguments) => on_one_thread(sheet::run(&settings()?, arguments)),
+        Command::Report(arguments) => report::run(&settings()?, &arguments),
+        Command::Refusals(arguments) => refusals::run(&settings()?, &arguments),
+        Command::Prompt(arguments) => prompt::run(&settings()?, &arguments),
+        Command::Backup(arguments) => backup::run(&Home::find()?, &arguments),
+        Command::Restore(arguments) => restore::run(&Home::find()?, &arguments),
+        Command::Export(arguments) => export::run(&Home::find()?, &arguments),
+        Command::Health => health::run(&settings()?),
         Command::Completions { .. } => unreachable!("it needs no settings"),
     }
 }

@@ -7,7 +7,7 @@ use butler_core::{Language, Store};
 use clap::{Args, value_parser};
 use jiff::tz::TimeZone;
 
-use crate::model::Meter;
+use crate::database;
 use crate::report::{self, Names, Period, Snapshot, USUAL_DAYS};
 use crate::settings::Settings;
 
@@ -34,7 +34,7 @@ impl Days {
     /// Needs no token, model or zone, so that it works on any copy of the data folder.
     pub fn open(&self, settings: &Settings) -> Result<(Store, Period)> {
         let zone = if settings.timezone.is_some() { settings.zone()? } else { TimeZone::UTC };
-        let store = Store::open(settings.home.path(), &[Meter::new(None, zone.clone()).feature()])?;
+        let store = database::open(&settings.home)?;
         let period = Period::up_to(store.now().to_zoned_datetime(zone), self.days)?;
         Ok((store, period))
     }

@@ -14,7 +14,7 @@ use super::setup;
 use crate::butler::Butler;
 use crate::channel::telegram::{self, Api, Telegram};
 use crate::settings::{Settings, TelegramSettings};
-use crate::{health, http, lanes};
+use crate::{backup, health, http, lanes};
 
 pub async fn run(settings: Settings) -> Result<()> {
     let _only_one = settings.home.lock("run")?;
@@ -54,6 +54,7 @@ pub async fn run(settings: Settings) -> Result<()> {
         () = stopping => Ok(()),
         (ended, ..) = select_all(serving) => ended,
         never = health::keep_watch(&first.store, &settings) => never,
+        never = backup::each_night(&first, &settings) => never,
         never = first.sheets.keep_up(&first) => never,
         never = first.automations.keep_up(&first) => never,
         never = first.schedule.keep_time(&first) => never,

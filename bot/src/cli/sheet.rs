@@ -5,16 +5,16 @@ use std::io::{self, BufWriter, ErrorKind, Read, Write};
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, anyhow};
+use butler_core::Text;
 use butler_core::gate::upkeep;
-use butler_core::{Store, Text};
+use butler_household::sheets::Sheet;
 use butler_household::sheets::export::{Export, Format};
 use butler_household::sheets::import::{self, Answers, Matter, Question, Table};
-use butler_household::sheets::{self, Sheet};
 use clap::{Args, Subcommand, ValueEnum};
 use research_protocol::pipe::MAX_UPLOAD;
 
-use crate::documents;
 use crate::settings::Settings;
+use crate::{database, documents};
 
 #[derive(Args)]
 pub struct Arguments {
@@ -57,7 +57,7 @@ enum Mark {
 }
 
 pub async fn run(settings: &Settings, arguments: Arguments) -> Result<()> {
-    let store = || Store::open(settings.home.path(), &[sheets::feature()]);
+    let store = || database::open(&settings.home);
     match arguments.action {
         Action::Import { file, dry_run, name, dates, decimal } => {
             let answers =

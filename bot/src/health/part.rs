@@ -37,7 +37,8 @@ impl Part {
         parts.extend(settings.webhook.iter().map(|table| Self::Webhook(table.name.clone())));
         parts.extend(settings.home_assistant.as_ref().map(|_| Self::HomeAssistant));
         parts.extend(settings.mcp.iter().map(|table| Self::Mcp(table.name.clone())));
-        parts.extend([Self::Disk, Self::Backup]);
+        parts.push(Self::Disk);
+        parts.extend((settings.nightly_backups != Some(0)).then_some(Self::Backup));
         parts
     }
 

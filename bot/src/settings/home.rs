@@ -14,7 +14,7 @@ use super::variable;
 pub struct Home(PathBuf);
 
 impl Home {
-    pub(super) fn find() -> Result<Self> {
+    pub fn find() -> Result<Self> {
         let data =
             variable("XDG_DATA_HOME").map(PathBuf::from).or_else(|| Some(std::env::home_dir()?.join(".local/share")));
         let path = variable("BUTLER_HOME").map(PathBuf::from).or_else(|| Some(data?.join("butler")));
@@ -71,15 +71,25 @@ impl Home {
 
     /// Held for as long as the file stays open, so that `butler {command}` runs once in a home.
     pub fn lock(&self, command: &str) -> Result<File> {
-        let unwritable =
-            || format!("cannot write in {}; set BUTLER_HOME to a folder that this user may write", self.0.display());
-        let file = private_file().open(self.0.join(format!("{command}.lock"))).with_context(unwritable)?;
+        let file = self.lock_file(command)?;
         match file.try_lock() {
             Err(TryLockError::WouldBlock) => {
                 bail!("another `butler {command}` is already running in {}: stop it first", self.0.display())
             }
             locked => Ok(locked.map(|()| file)?),
         }
+    }
+
+    /// As [`Self::lock`], for work that takes its turn.
+    pub fn wait_for_lock(&self, work: &str) -> Result<File> {
+        let file = self.lock_file(work)?;
+        Ok(file.lock().map(|()| file)?)
+    }
+
+    fn lock_file(&self, name: &str) -> Result<File> {
+        private_file().open(self.0.join(format!("{name}.lock"))).with_context(|| {
+            format!("cannot write in {}; set BUTLER_HOME to a folder that this user may write", self.0.display())
+        })
     }
 }
 

@@ -8,6 +8,7 @@ pub mod sheets;
 pub mod weather;
 
 use std::env;
+use std::num::NonZeroU32;
 use std::str::FromStr;
 
 use anyhow::{Context, Result, anyhow, ensure};
@@ -30,6 +31,9 @@ pub struct Settings {
     /// Further models, for `/model` and for falling back on.
     pub models: Vec<ModelSettings>,
     pub daily_tokens: Option<i64>,
+    pub nightly_backups: Option<usize>,
+    /// `None` keeps them for ever.
+    pub keep_conversations_days: Option<NonZeroU32>,
     /// The first butler's tools, or `None` for all.
     pub tools: Option<Vec<String>>,
     pub butler: Vec<ButlerSettings>,
@@ -195,6 +199,14 @@ impl Settings {
         }
         if let Some(cap) = variable("BUTLER_DAILY_TOKENS") {
             self.daily_tokens = Some(cap.parse().ok().context("BUTLER_DAILY_TOKENS must be a whole number")?);
+        }
+        if let Some(count) = variable("BUTLER_NIGHTLY_BACKUPS") {
+            self.nightly_backups = Some(count.parse().ok().context("BUTLER_NIGHTLY_BACKUPS must be a whole number")?);
+        }
+        if let Some(days) = variable("BUTLER_KEEP_CONVERSATIONS_DAYS") {
+            let wrong =
+                "BUTLER_KEEP_CONVERSATIONS_DAYS must be a whole number from 1; leave it out to keep them for ever";
+            self.keep_conversations_days = Some(days.parse().ok().context(wrong)?);
         }
         self.owner = variable("BUTLER_OWNER").map(|id| id.parse().unwrap_or(0)).or(self.owner);
         ensure!(

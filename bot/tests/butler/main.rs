@@ -2,6 +2,7 @@
 
 mod attachments;
 mod automations;
+mod backup;
 mod calendar;
 mod cards;
 mod commands;
@@ -9,8 +10,10 @@ mod compose;
 mod crashes;
 mod daily;
 mod everyday;
+mod export;
 mod faults;
 mod files;
+mod formats;
 mod fuzz;
 mod groups;
 mod home;
@@ -25,6 +28,7 @@ mod providers;
 mod refusals;
 mod report;
 mod research;
+mod retention;
 mod sheets;
 mod skills;
 mod soak;

@@ -58,7 +58,8 @@ impl Summary {
 
     /// Does nothing if the chat has a later one, as after `/new`.
     pub fn save(&self, tx: &Tx, chat: Chat) -> Result<()> {
-        let sql = "INSERT INTO summaries VALUES (?1, ?2, ?3, ?4) ON CONFLICT DO UPDATE SET upto = ?2, kind = ?3, text = ?4 WHERE upto < ?2";
+        let sql = "INSERT INTO summaries VALUES (?1, ?2, ?3, ?4, iif(?4 = '', ?2, 0))
+                   ON CONFLICT DO UPDATE SET upto = ?2, kind = ?3, text = ?4, since = max(since, excluded.since) WHERE upto < ?2";
         tx.execute(sql, (chat.id, self.upto, self.text.kind(), self.text.as_str())).map(drop)
     }
 }

@@ -71,6 +71,11 @@ impl Block {
         self.text.kind()
     }
 
+    /// For a person. A model gets [`Self::for_prompt`].
+    pub fn as_str(&self) -> &str {
+        self.text.as_str()
+    }
+
     pub fn for_prompt(&self) -> String {
         let (text, fence) = (self.text.as_str(), &self.fence);
         match self.kind() {

@@ -3,15 +3,17 @@
 
 mod archive;
 mod entry;
+mod forget;
 
-use anyhow::Result;
+use anyhow::{Context, Result};
 use jiff::Timestamp;
 use rusqlite::Row;
 
 pub use self::archive::{Heard, Summary, said_about};
 pub use self::entry::{Block, Call, Entry, Step, transcript};
+pub use self::forget::{forget, rewrite_index};
 use crate::gate::Errand;
-use crate::{Chat, Json, Kind, Reader, Rich, Tx};
+use crate::{Chat, Json, Kind, Problem, Reader, Rich, Tx, say};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum State {
@@ -78,8 +80,9 @@ impl Turn {
     }
 
     pub fn load(db: &Reader, id: i64) -> Result<Self> {
-        let (chat, number): (i64, i64) =
-            db.one("SELECT chat, number FROM turns WHERE id = ?", [id], |r| r.try_into())?;
+        let found = db.row("SELECT chat, number FROM turns WHERE id = ?", [id], |row| row.try_into())?;
+        // A button can outlast the turn that it names, if old conversations are deleted.
+        let (chat, number): (i64, i64) = found.with_context(|| Problem(say!("button-gone")))?;
         Self::numbered(db, Chat::load(db, chat)?, number)?.ok_or_else(|| anyhow::anyhow!("turn {id} is missing"))
     }
 

@@ -41,6 +41,11 @@ impl<'a> Reader<'a> {
         Ok(self.query(sql)?.query_map(params, read)?.collect::<Result<_, _>>()?)
     }
 
+    /// As [`Self::rows`], for more rows than should be in memory.
+    pub fn each(&self, sql: &str, params: impl Params, mut read: impl FnMut(&Row) -> Result<()>) -> Result<()> {
+        self.query(sql)?.query_and_then(params, |row| read(row))?.collect()
+    }
+
     pub fn row<T>(
         &self,
         sql: &str,

@@ -2,6 +2,7 @@
 
 mod access;
 mod migrate;
+mod untouched;
 
 use std::fs::OpenOptions;
 use std::os::unix::fs::OpenOptionsExt;
@@ -9,13 +10,17 @@ use std::path::Path;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::time::Duration;
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, ensure};
 use jiff::Timestamp;
 use rusqlite::{Connection, TransactionBehavior};
 use tokio::sync::watch;
 
 pub use self::access::{Json, Reader, Tx};
+pub use self::untouched::{Format, Untouched};
 use crate::{Feature, audit};
+
+/// How long to wait for another process that is writing.
+const PATIENCE: Duration = Duration::from_secs(10);
 
 type Clock = Arc<dyn Fn() -> Timestamp + Send + Sync>;
 
@@ -31,7 +36,7 @@ impl Store {
     /// Opens or creates `butler.db` in `home`, with the tables of `features`.
     pub fn open(home: &Path, features: &[Feature]) -> Result<Self> {
         let path = home.join("butler.db");
-        let connection = connect(&path, features).with_context(|| format!("cannot open {}", path.display()))?;
+        let connection = connect(home, &path, features).with_context(|| format!("cannot open {}", path.display()))?;
         let store = Self {
             connection: Arc::new(Mutex::new(connection)),
             home: home.into(),
@@ -72,6 +77,16 @@ impl Store {
         Ok(value)
     }
 
+    /// Empties the write-ahead log, which holds earlier states of what has been deleted. It does not wait for a reader.
+    pub fn empty_log(&self) -> Result<()> {
+        let connection = self.lock();
+        connection.busy_timeout(Duration::ZERO)?;
+        let is_busy = connection.query_row("PRAGMA wal_checkpoint(TRUNCATE)", (), |row| row.get::<_, bool>(0));
+        connection.busy_timeout(PATIENCE)?;
+        ensure!(!is_busy?, "another program is reading the database");
+        Ok(())
+    }
+
     /// Wakes after each commit that changed something, so that background work needs no polling.
     pub fn watch(&self) -> watch::Receiver<()> {
         self.commits.subscribe()
@@ -96,20 +111,20 @@ impl Store {
     }
 }
 
-fn connect(path: &Path, features: &[Feature]) -> Result<Connection> {
+fn connect(home: &Path, path: &Path, features: &[Feature]) -> Result<Connection> {
     // SQLite gives its side files the mode of the database. The file is opened here only to create
     // it: closing a second descriptor would drop this process's locks on it.
     if !path.exists() {
         OpenOptions::new().create(true).append(true).mode(0o600).open(path)?;
     }
     let mut connection = Connection::open(path)?;
-    connection.busy_timeout(Duration::from_secs(10))?;
+    connection.busy_timeout(PATIENCE)?;
     connection.set_prepared_statement_cache_capacity(96);
+    // What is deleted is overwritten, and the log shrinks again after a backup has held it open.
     connection.execute_batch(
-        "PRAGMA journal_mode = WAL; PRAGMA synchronous = FULL; PRAGMA foreign_keys = ON; PRAGMA temp_store = MEMORY",
+        "PRAGMA journal_mode = WAL; PRAGMA synchronous = FULL; PRAGMA foreign_keys = ON; PRAGMA temp_store = MEMORY;
+         PRAGMA secure_delete = ON; PRAGMA journal_size_limit = 8388608",
     )?;
-    let core = ("core", &[include_str!("schema.sql")][..]);
-    let features = features.iter().map(|feature| (feature.name, feature.migrations));
-    migrate::run(&mut connection, [core].into_iter().chain(features))?;
+    migrate::run(&mut connection, home, features)?;
     Ok(connection)
 }

@@ -44,10 +44,13 @@ pub struct Upload {
 
 impl Upload {
     pub fn announce(permit: &Permit, turn: &Turn, about: &Attachment) -> Result<()> {
-        let now = permit.now().as_second();
-        permit.execute("DELETE FROM uploads WHERE received < ?", [now - KEPT_SECONDS])?;
+        Self::forget_old(permit)?;
         let sql = "INSERT INTO uploads (chat, turn, received, about) VALUES (?, ?, ?, ?)";
-        permit.execute(sql, (turn.chat.id, turn.id, now, Json(about))).map(drop)
+        permit.execute(sql, (turn.chat.id, turn.id, permit.now().as_second(), Json(about))).map(drop)
+    }
+
+    pub fn forget_old(permit: &Permit) -> Result<()> {
+        permit.execute("DELETE FROM uploads WHERE received < ?", [permit.now().as_second() - KEPT_SECONDS]).map(drop)
     }
 
     /// The turn's next upload that has yet to be downloaded and read.

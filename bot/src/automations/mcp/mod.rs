@@ -11,7 +11,7 @@ use std::time::Duration;
 
 use anyhow::{Context, Result, ensure};
 use butler_core::gate::upkeep;
-use butler_core::{Feature, Permit, Problem, Reader, Rich, Role, Store, Tool, say};
+use butler_core::{Feature, Permit, Problem, Reader, Rich, Role, Tool, say};
 use futures_util::future::join_all;
 use reqwest::Client;
 use serde_json::Value;
@@ -26,6 +26,7 @@ use super::reply::Reply;
 use super::trip::{Line, Trip, Trouble};
 use super::{check_name, check_tool_name, gone, is_name_part};
 use crate::butler::Butler;
+use crate::database;
 use crate::health::{self, Fault, Part};
 use crate::settings::Settings;
 use crate::settings::automations::McpSettings;
@@ -62,7 +63,7 @@ struct Enabled {
 impl Mcp {
     pub fn new(settings: &Settings, http: &Client) -> Result<Self> {
         // The butler's store is opened with the tools, and these tools are made from the store.
-        let store = Store::open(settings.home.path(), &[tables()])?;
+        let store = database::open(&settings.home)?;
         let servers = settings.mcp.iter().map(|table| store.read(|db| Server::new(table, http, db)));
         let mcp = Self { servers: servers.collect::<Result<_>>()?, asked: Notify::new() };
         let mut names = BTreeSet::new();
@@ -116,7 +117,7 @@ fn reason(error: &anyhow::Error) -> Rich {
     error.downcast_ref().map(Trouble::reason).cloned().unwrap_or_default()
 }
 
-fn tables() -> Feature {
+pub fn tables() -> Feature {
     Feature { name: "mcp", migrations: pin::MIGRATIONS, ..Feature::default() }
 }
 

@@ -16,8 +16,8 @@ use clap::{Args, Subcommand};
 use super::agenda::read_file;
 use super::questions::ask;
 use crate::calendars::Calendars;
-use crate::http;
 use crate::settings::Settings;
+use crate::{database, http};
 
 #[derive(Args)]
 pub struct Arguments {
@@ -74,7 +74,7 @@ fn is_yes(answer: &str) -> bool {
 }
 
 fn open(settings: &Settings) -> Result<Store> {
-    let store = Store::open(settings.home.path(), &[calendar::feature()])?;
+    let store = database::open(&settings.home)?;
     // A running butler goes by the settings that it started with.
     if let Ok(_not_running) = settings.home.lock("run") {
         Calendars::new(settings, &http::client()?)?.connect(&store)?;
