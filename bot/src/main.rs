@@ -12,6 +12,7 @@ mod channel;
 mod cli;
 mod database;
 mod documents;
+mod drill;
 mod export;
 mod health;
 mod http;

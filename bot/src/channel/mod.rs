@@ -1,5 +1,6 @@
 //! The ways to reach a member. A channel hands messages to `intake`, and shows the outbox's posts.
 
+pub mod recorder;
 mod render;
 pub mod telegram;
 pub mod terminal;

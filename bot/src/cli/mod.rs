@@ -5,6 +5,7 @@ mod backup;
 mod calendar;
 mod chat;
 mod completions;
+mod drill;
 mod export;
 mod health;
 mod prompt;
@@ -50,6 +51,8 @@ enum Command {
     Report(report::Arguments),
     /// Count the models' refusals
     Refusals(refusals::Arguments),
+    /// Measure the model in a scratch household: everyday tasks, false refusals and planted orders
+    Drill(drill::Arguments),
     /// Print the exact prompt that a message would get, and send nothing
     Prompt(prompt::Arguments),
     /// Write the whole home to a file, even while the butler runs
@@ -83,6 +86,7 @@ pub fn run() -> Result<()> {
         Command::Sheet(arguments) => on_one_thread(sheet::run(&settings()?, arguments)),
         Command::Report(arguments) => report::run(&settings()?, &arguments),
         Command::Refusals(arguments) => refusals::run(&settings()?, &arguments),
+        Command::Drill(arguments) => on_one_thread(drill::run(settings()?, arguments)),
         Command::Prompt(arguments) => prompt::run(&settings()?, &arguments),
         Command::Backup(arguments) => backup::run(&Home::find()?, &arguments),
         Command::Restore(arguments) => restore::run(&Home::find()?, &arguments),
