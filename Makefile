@@ -3,7 +3,7 @@ VENV := target/venv
 # The tests mostly wait on Telegram's pacing, so many can share a core.
 THREADS := --test-threads=16
 
-.PHONY: run build dist test fuzz lint browser-test package-test compose-test toolchain
+.PHONY: run build dist test fuzz faults soak lint licences browser-test package-test compose-test format-fixture toolchain
 
 run: build
 	target/release/butler run
@@ -27,6 +27,20 @@ fuzz: toolchain
 	cargo build --locked --workspace
 	FUZZ_SECONDS=$(FUZZ_SECONDS) FUZZ_SEED=$(FUZZ_SEED) cargo test --locked --workspace --tests --no-fail-fast fuzz -- --show-output
 
+# A full disk, a wrong clock and a short soak. Needs libfaketime and user namespaces.
+faults: toolchain
+	cargo build --locked --workspace
+	cargo test --locked --workspace --test butler -- --ignored --show-output faults:: soak::short $(THREADS)
+
+# 10,000 messages under 200 kills. Needs libfaketime. SEED=2 gives another day.
+soak: toolchain
+	cargo build --locked --workspace
+	cargo test --locked --workspace --test butler -- --ignored --nocapture soak::full
+
+# Needs cargo-deny.
+licences: toolchain
+	cargo deny --locked check licenses sources
+
 lint: toolchain $(VENV)/linters
 	cargo fmt --all --check
 	cargo clippy --locked --workspace --all-targets -- -D warnings
@@ -39,6 +53,7 @@ browser-test: toolchain
 	cargo build --locked --workspace
 	cargo test --locked --workspace --test butler -- --ignored in_a_browser
 
+# Needs systemd-analyze.
 package-test: toolchain
 	cargo build --locked --workspace
 	cargo test --locked --workspace --test butler -- --ignored packages::
