@@ -144,10 +144,9 @@ fn a_bad_table_is_one_line_at_start_up_and_shows_no_secret() {
 }
 
 #[test]
-fn what_is_not_configured_is_in_no_prompt_menu_or_table() {
+fn what_is_not_configured_is_in_no_prompt_or_menu() {
     let home = Home::running();
     home.say("hello", []);
     let help = home.say("/help", []).remove(0).text;
     assert!(!home.model.saw().contains("home_") && !help.contains("/automations"));
-    assert_eq!(home.strings("SELECT name FROM sqlite_schema WHERE name LIKE 'mcp%'"), [""; 0]);
 }

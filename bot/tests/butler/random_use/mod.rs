@@ -75,8 +75,8 @@ fn household() -> Home {
 }
 
 impl Run {
-    fn new(seed: u64) -> Self {
-        let (mut home, mut rng) = (household(), Rng::with_seed(seed));
+    fn new(mut rng: Rng) -> Self {
+        let mut home = household();
         let world = World { home: home.path(""), web: home.web.clone() };
         let (caller, at_exposure) = (Arc::new(Mutex::new(Caller::new(rng.fork()))), Arc::<Mutex<Option<_>>>::default());
         let shared = (caller.clone(), at_exposure.clone(), world.clone());
@@ -169,8 +169,8 @@ impl Run {
     }
 }
 
-fn run(seed: u64) {
-    let mut run = Run::new(seed + std::env::var("FUZZ_SEED").map_or(0, |first| first.parse().unwrap()));
+fn run(rng: &mut Rng) {
+    let mut run = Run::new(rng.fork());
     let uncovered = |run: &Run| run.caller.lock().map(|caller| &caller.offered - &caller.covered).unwrap();
     for step in 0.. {
         match run.rng.u8(..20) {
@@ -191,10 +191,5 @@ fn run(seed: u64) {
 
 #[test]
 fn fuzz_calls_taps_and_restarts() {
-    run(1);
-}
-
-#[test]
-fn fuzz_calls_taps_and_restarts_again() {
-    run(2);
+    butler_fuzz::check(1, run);
 }

@@ -33,6 +33,8 @@ impl World {
             let cells = |row: &rusqlite::Row| Ok((0..).map_while(|at| row.get(at).ok()).collect::<Vec<Value>>());
             lines.extend(select.query_map((), cells).unwrap().map(|row| format!("{table}: {:?}", row.unwrap())));
         }
+        // The record of which services are failing follows from approved calls too.
+        lines.retain(|line| !line.starts_with("troubles:") || !outside_words(line).is_empty());
         ["files", "skills", "identity"].iter().for_each(|folder| files(&self.home.join(folder), &mut lines));
         for (number, request) in self.web.state().requests.iter().enumerate() {
             let line =

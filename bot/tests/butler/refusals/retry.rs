@@ -79,7 +79,7 @@ fn a_reply_marks_an_older_turn_by_its_answer_or_its_question() {
     let mut second = json!(null);
     home.after(|| second = home.post("SECOND")["message"].take());
     home.say("THIRD", []);
-    home.strings("INSERT INTO summaries SELECT chat, 1, 'household', 'FIRST was refused' FROM turns LIMIT 1");
+    home.strings("INSERT INTO summaries (chat, upto, kind, text) SELECT chat, 1, 'household', 'FIRST was refused' FROM turns LIMIT 1");
     home.send(OWNER, replying(&first, "/refused"), []);
     let marked = home.send(OWNER, json!({"text": "/refused", "reply_to_message": second}), []).remove(0);
     assert!(home.send(OWNER, replying(&marked, "/refused"), [])[0].text.contains("no answer"));
