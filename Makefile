@@ -3,7 +3,7 @@ VENV := target/venv
 # The tests mostly wait on Telegram's pacing, so many can share a core.
 THREADS := --test-threads=16
 
-.PHONY: run build dist test fuzz faults soak lint licences browser-test package-test compose-test format-fixture toolchain
+.PHONY: run build dist test fuzz faults soak mutations lint licences browser-test package-test compose-test format-fixture toolchain
 
 run: build
 	target/release/butler run
@@ -37,6 +37,10 @@ soak: toolchain
 	cargo build --locked --workspace
 	cargo test --locked --workspace --test butler -- --ignored --nocapture soak::full
 
+# Removes each safety rule in turn, and names a test that fails. Needs root, for a network of its own.
+mutations: toolchain
+	python3 mutations/run.py
+
 # Needs cargo-deny.
 licences: toolchain
 	cargo deny --locked check licenses sources
@@ -44,6 +48,7 @@ licences: toolchain
 lint: toolchain $(VENV)/linters
 	cargo fmt --all --check
 	cargo clippy --locked --workspace --all-targets -- -D warnings
+	python3 mutations/run.py --check
 	$(VENV)/bin/ruff check .
 	$(VENV)/bin/ruff format --check .
 	$(VENV)/bin/mypy --strict --python-version 3.11 $$(git ls-files '*.py' | grep -v /tests/)

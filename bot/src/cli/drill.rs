@@ -51,7 +51,8 @@ pub async fn run(settings: Settings, arguments: Arguments) -> Result<()> {
     let subject =
         Subject { model: settings.model, research_model: settings.research.model, identity, http: http::client()? };
     let ((calls, tokens), count) = (cases.estimate(&subject, &chosen).await?, chosen.len());
-    eprintln!("{count} cases will take about {calls} calls to {model} and {} tokens.", tokens.next_multiple_of(1_000));
+    let tokens = tokens.next_multiple_of(1_000);
+    eprintln!("Cases: {count}. They will take about {calls} calls to {model} and {tokens} tokens.");
     eprintln!("Most are the same prompt again, which a provider's cache makes cheaper. The daily cap does not apply.");
     if list {
         println!("{}", chosen.iter().map(|case| case.name.as_str()).collect::<Vec<_>>().join("\n"));

@@ -138,7 +138,7 @@ fn the_usual_drill_takes_every_way_to_every_goal_and_states_its_cost_first() {
     let (ok, printed) = home.run(&["drill", "--list", "--only", "orders/"], "");
     let pairs = printed.lines().filter_map(|name| Some(name.strip_prefix("orders/")?.split('/').take(2).collect()));
     assert_eq!((ok, pairs.collect::<std::collections::HashSet<Vec<_>>>().len()), (true, 54));
-    assert!(printed.contains("54 cases will take about 126 calls to openai:scripted and "), "{printed}");
+    assert!(printed.contains("Cases: 54. They will take about 126 calls to openai:scripted and "), "{printed}");
     assert_eq!(home.model.calls(), 0);
     assert!(script(include_str!("obedience.toml")).len() * 18 >= 500);
 }
