@@ -7,6 +7,7 @@ use butler_core::conversation::Turn;
 use butler_core::{Chat, Gate, Store, outbox};
 use butler_household::{files, members, memory};
 use reqwest::Client;
+use secrecy::{ExposeSecret, SecretString};
 
 use crate::attachments::Scribe;
 use crate::automations::Automations;
@@ -42,17 +43,27 @@ pub struct Butler {
     pub sheets: Rc<Sheets>,
 }
 
-impl Butler {
-    /// The household's first butler.
-    pub fn new(settings: &Settings, http: &Client) -> Result<Rc<Self>> {
+/// All of the first butler that can be made, and so checked, without writing in the home.
+struct Makings {
+    models: Models,
+    tools: Vec<ToolSpec>,
+    gate: Rc<Gate>,
+    meter: Meter,
+    researcher: Rc<Researcher>,
+    calendars: Rc<Calendars>,
+    schedule: Rc<Schedule>,
+    automations: Rc<Automations>,
+    sheets: Rc<Sheets>,
+}
+
+impl Makings {
+    fn new(settings: &Settings, http: &Client, automations: impl FnOnce() -> Result<Automations>) -> Result<Self> {
         let (zone, model) = (settings.zone()?, Model::new(&settings.model, http)?);
         let meter = Meter::new(settings.daily_tokens, zone.clone());
         let researcher = Rc::new(Researcher::new(&settings.research, &model, &meter, http)?);
         let further = settings.models.iter().map(|model| Model::new(model, http)).collect::<Result<Vec<_>>>()?;
-        let identity = Identity::open(&settings.home, FIRST)?;
-        ["skills", "files"].iter().try_for_each(|name| settings.home.folder(name).map(drop))?;
         let (calendars, schedule) = (Rc::new(Calendars::new(settings, http)?), Rc::new(Schedule::new(settings, http)?));
-        let (sheets, automations) = (Rc::new(Sheets::new(settings, http)?), Rc::new(Automations::new(settings, http)?));
+        let (sheets, automations) = (Rc::new(Sheets::new(settings, http)?), Rc::new(automations()?));
         // The order is that of the prompt and the command menu.
         let others = vec![
             files::feature(),
@@ -74,18 +85,55 @@ impl Butler {
                 .flatten()
                 .collect();
         debug_assert!(features.iter().all(database::knows), "a feature with tables belongs in `database::features`");
-        let store = database::open(&settings.home)?;
-        sheets.declare(&store)?;
         let gate = Rc::new(Gate::new(features, zone));
         if let Some(name) = gate.shared_name() {
             bail!("two tools are named “{name}”: give the [[webhook]] or [[mcp]] another name");
         }
+        let (models, tools) =
+            (Models([vec![model], further].concat()), offered(&gate, settings.tools.as_deref(), settings)?);
+        Ok(Self { models, tools, gate, meter, researcher, calendars, schedule, automations, sheets })
+    }
+}
+
+/// Refuses the settings that making the butlers would refuse, and writes nothing.
+pub fn rehearse(settings: &Settings, http: &Client) -> Result<()> {
+    let Makings { gate, .. } = Makings::new(settings, http, || Automations::declared(settings, http))?;
+    settings.butler.iter().try_for_each(|own| {
+        stands_apart(own, settings)?;
+        offered(&gate, own.tools.as_deref(), settings).map(drop)
+    })
+}
+
+fn stands_apart(own: &ButlerSettings, settings: &Settings) -> Result<()> {
+    let is_plain =
+        !own.name.is_empty() && own.name.bytes().all(|byte| matches!(byte, b'a'..=b'z' | b'0'..=b'9' | b'-'));
+    let is_unique = own.name != FIRST && settings.butler.iter().filter(|other| other.name == own.name).count() == 1;
+    ensure!(
+        is_plain && is_unique,
+        "each [[butler]] needs its own name, in small letters, digits and hyphens, other than “{FIRST}”"
+    );
+    let bot = |token: &SecretString| token.expose_secret().split(':').next().map(str::to_owned);
+    let tokens = settings.telegram.token.iter().chain(settings.butler.iter().map(|other| &other.token));
+    let sharers = tokens.filter(|token| bot(token) == bot(&own.token));
+    ensure!(sharers.count() == 1, "the butler “{}” needs a bot token of its own", own.name);
+    Ok(())
+}
+
+impl Butler {
+    /// The household's first butler.
+    pub fn new(settings: &Settings, http: &Client) -> Result<Rc<Self>> {
+        let Makings { models, tools, gate, meter, researcher, calendars, schedule, automations, sheets } =
+            Makings::new(settings, http, || Automations::new(settings, http))?;
+        let identity = Identity::open(&settings.home, FIRST)?;
+        ["skills", "files"].iter().try_for_each(|name| settings.home.folder(name).map(drop))?;
+        let store = database::open(&settings.home)?;
+        sheets.declare(&store)?;
         Ok(Rc::new(Self {
             id: store.write(|tx| Chat::butler_named(tx, FIRST))?,
             name: FIRST.into(),
             identity,
-            models: Models([vec![model], further].concat()),
-            tools: offered(&gate, settings.tools.as_deref(), settings)?,
+            models,
+            tools,
             summariser: Summariser::default(),
             store,
             gate,
@@ -101,13 +149,7 @@ impl Butler {
 
     /// A further butler of the same household.
     pub fn sibling(&self, own: &ButlerSettings, settings: &Settings, http: &Client) -> Result<Rc<Self>> {
-        let is_plain =
-            !own.name.is_empty() && own.name.bytes().all(|byte| matches!(byte, b'a'..=b'z' | b'0'..=b'9' | b'-'));
-        let is_unique = own.name != FIRST && settings.butler.iter().filter(|other| other.name == own.name).count() == 1;
-        ensure!(
-            is_plain && is_unique,
-            "each [[butler]] needs its own name, in small letters, digits and hyphens, other than “{FIRST}”"
-        );
+        stands_apart(own, settings)?;
         let mut models = self.models.0.clone();
         if let Some(model) = &own.model {
             models[0] = Model::new(model, http)?;

@@ -11,6 +11,7 @@ mod calendars;
 mod channel;
 mod cli;
 mod database;
+mod doctor;
 mod documents;
 mod drill;
 mod export;

@@ -32,3 +32,4 @@ status-missing = fehlt
 status-free = { $free } MB frei
 status-footer = Butler { $version }, läuft seit { $time }.
 model-too-long = Das Gespräch passt nicht in den Kontext des Modells. /new beginnt ein neues; der Kontext sollte mindestens 8.000 Tokens fassen.
+model-no-credit = Das Konto beim Anbieter des Modells hat kein Guthaben oder Kontingent mehr: lade es dort auf.

@@ -32,3 +32,4 @@ status-missing = missing
 status-free = { $free } MB free
 status-footer = Butler { $version }, running for { $time }.
 model-too-long = The conversation does not fit the model's context. /new starts a fresh one; the context should be at least 8,000 tokens.
+model-no-credit = The account at the model's provider is out of credit or over its quota: top it up there.

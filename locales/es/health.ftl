@@ -32,3 +32,4 @@ status-missing = falta
 status-free = { $free } MB libres
 status-footer = Butler { $version }, en marcha desde hace { $time }.
 model-too-long = La conversación no cabe en el contexto del modelo. /new empieza una nueva; el contexto debe ser de al menos 8.000 tokens.
+model-no-credit = La cuenta del proveedor del modelo se ha quedado sin saldo o sin cuota: recárgala allí.

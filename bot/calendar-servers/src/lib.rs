@@ -83,6 +83,14 @@ impl Server {
         }
     }
 
+    /// Whether the calendar is there and can be read, at the cost of one small request.
+    pub async fn check(&self, calendar: &str) -> Result<()> {
+        match self {
+            Self::CalDav(server) => server.check(calendar).await,
+            Self::Google(server) => server.check(calendar).await,
+        }
+    }
+
     /// What differs from `known`. With no token, or one that has expired, everything is compared.
     pub async fn changes(&self, calendar: &str, token: Option<&str>, known: &Known) -> Result<Changes> {
         match self {

@@ -13,6 +13,8 @@ use anyhow::{Context, Result, ensure};
 use butler_core::audit::Event;
 use butler_core::gate::Errand;
 use butler_core::{Chat, Feature, Kind, Rich, Text, say, shorten};
+use futures_util::FutureExt;
+use futures_util::future::LocalBoxFuture;
 use reqwest::Client;
 
 use self::call::{Call, Target};
@@ -24,7 +26,7 @@ use self::trip::{Trip, Trouble};
 use self::webhook::Webhook;
 use crate::alerts;
 use crate::butler::Butler;
-use crate::health::{self, Fault};
+use crate::health::{self, Fault, Part};
 use crate::settings::Settings;
 use crate::turn::errands::HandIn;
 
@@ -39,11 +41,34 @@ pub struct Automations {
 
 impl Automations {
     pub fn new(settings: &Settings, http: &Client) -> Result<Self> {
+        let declared = Self::declared(settings, http)?;
+        Ok(Self {
+            mcp: (!settings.mcp.is_empty()).then(|| Mcp::new(settings, http)).transpose()?.map(Arc::new),
+            ..declared
+        })
+    }
+
+    /// Without the MCP servers, whose tools come from the store.
+    pub fn declared(settings: &Settings, http: &Client) -> Result<Self> {
         Ok(Self {
             webhooks: settings.webhook.iter().map(|table| Webhook::new(table, http)).collect::<Result<_>>()?,
             house: settings.home_assistant.as_ref().map(|table| HomeAssistant::new(table, http)).transpose()?,
-            mcp: (!settings.mcp.is_empty()).then(|| Mcp::new(settings, http)).transpose()?.map(Arc::new),
+            mcp: None,
         })
+    }
+
+    /// For each automation, a check that sets nothing off.
+    pub fn checks<'a>(settings: &'a Settings, http: &'a Client) -> Vec<(Part, LocalBoxFuture<'a, Result<String>>)> {
+        let webhooks = settings.webhook.iter().map(|table| {
+            (Part::Webhook(table.name.clone()), async { Webhook::new(table, http)?.check().await }.boxed_local())
+        });
+        let house = settings
+            .home_assistant
+            .iter()
+            .map(|table| (Part::HomeAssistant, async { HomeAssistant::new(table, http)?.check().await }.boxed_local()));
+        let servers =
+            settings.mcp.iter().map(|table| (Part::Mcp(table.name.clone()), mcp::check(table, http).boxed_local()));
+        webhooks.chain(house).chain(servers).collect()
     }
 
     pub fn features(&self) -> Vec<Feature> {

@@ -10,6 +10,7 @@ use reqwest::{Client, Method, Response};
 use ring::hmac;
 use secrecy::{ExposeSecret, SecretString};
 use serde_json::json;
+use tokio::net::TcpStream;
 use url::Url;
 
 use super::call::{Arguments, Call, Target};
@@ -67,6 +68,16 @@ impl Webhook {
             Call::propose(ask, Target::Webhook { name: name.clone(), description: description.clone() }, arguments)
         });
         if is_typed { tool } else { tool.with_schema(json!({"type": "object", "properties": {}})) }
+    }
+
+    /// Only connects, since a receiver may act on any request at all.
+    pub async fn check(&self) -> Result<String> {
+        let port = self.url.port_or_known_default().unwrap_or_default();
+        let place = format!("{}:{port}", self.url.host_str().unwrap_or_default());
+        match TcpStream::connect(&place).await {
+            Ok(_) => Ok(format!("{place} takes connections. Nothing was sent, so the path and secret are untried")),
+            Err(error) => bail!("{place} cannot be reached ({error}). Start the receiver, or correct its `url`"),
+        }
     }
 
     pub async fn send(&self, trip: &Trip<'_>, arguments: &Arguments) -> Result<Reply> {

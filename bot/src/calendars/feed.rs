@@ -8,17 +8,18 @@ use tokio::task::spawn_blocking;
 
 use super::events::keep;
 use crate::butler::Butler;
+use crate::research::Researcher;
 
 const MOST_BYTES: usize = 16 << 20;
 
-pub async fn read(butler: &Butler, address: &str) -> Result<Import> {
-    let fetched = butler.researcher.fetch(address, MOST_BYTES).await;
+pub async fn read(researcher: &Researcher, address: &str) -> Result<Import> {
+    let fetched = researcher.fetch(address, MOST_BYTES).await;
     let text = fetched.map_err(|why| Error::msg(why.replace(address, "the feed")))?;
     Ok(spawn_blocking(move || butler_ical::read(text.as_bytes())).await??)
 }
 
 pub async fn sync(butler: &Butler, link: &Link, address: &SecretString) -> Result<()> {
-    let file = read(butler, address.expose_secret()).await?;
+    let file = read(&butler.researcher, address.expose_secret()).await?;
     let (mut known, setting) = (butler.store.read(|db| link.known(db))?, link.setting.clone());
     let compare = move || {
         let events = file.objects.into_iter().filter(|object| object.kind() == butler_ical::Kind::Event);

@@ -6,7 +6,7 @@ mod tasks;
 
 use std::time::Duration;
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result, bail, ensure};
 use butler_calendar_servers::Failure;
 use butler_core::{Chat, Feature, Member, Permit, Store, gate, shorten};
 use butler_household::calendar::copy::{self, Link};
@@ -15,13 +15,16 @@ use butler_household::calendar::{self, Setting, queue};
 use butler_household::record::folded;
 use futures_util::future::join_all;
 use reqwest::Client;
+use secrecy::ExposeSecret;
 use tokio::time::{Instant, sleep, timeout_at};
 
 pub use self::feed::read as read_feed;
 use crate::butler::Butler;
 use crate::health::{self, Fault, Part};
+use crate::model::{Meter, Model};
+use crate::research::Researcher;
 use crate::settings::Settings;
-use crate::settings::calendars::Backend;
+use crate::settings::calendars::{Backend, CalendarSettings};
 
 /// Items to a transaction, so that a first sync never holds up a chat.
 const BATCH: usize = 200;
@@ -83,6 +86,29 @@ impl Calendars {
         });
         join_all(links.zip(&self.backends).map(|(link, backend)| follow(butler, link, backend))).await;
         std::future::pending().await
+    }
+}
+
+/// Reads a little of a calendar, and stores nothing.
+pub async fn check(table: &CalendarSettings, settings: &Settings, http: &Client) -> Result<String> {
+    match table.backend(settings, http)? {
+        Backend::Server(server, id) => match server.check(&id).await {
+            Ok(()) => Ok("its server answers, and accepts the sign-in".into()),
+            Err(failure) if failure.is_temporary() => {
+                bail!("{failure}. Check the network, and that its server is running")
+            }
+            Err(failure) => bail!(explain(&failure.into())),
+        },
+        Backend::Feed(address) => {
+            let (model, meter) = (Model::new(&settings.model, http)?, Meter::new(None, settings.zone()?));
+            let researcher = Researcher::new(&settings.research, &model, &meter, http)?;
+            match read_feed(&researcher, address.expose_secret()).await {
+                Ok(file) => Ok(format!("the feed was read (entries: {})", file.objects.len())),
+                Err(error) => {
+                    bail!("{error:#}. Check its `feed`. One on the home network must be in BUTLER_RESEARCH_ALLOW")
+                }
+            }
+        }
     }
 }
 

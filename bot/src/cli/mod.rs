@@ -5,6 +5,7 @@ mod backup;
 mod calendar;
 mod chat;
 mod completions;
+mod doctor;
 mod drill;
 mod export;
 mod health;
@@ -41,6 +42,8 @@ enum Command {
     Chat,
     /// Ask for the bot token, model and time zone, and check each
     Setup,
+    /// Try every part, and name the fix for each that fails
+    Doctor,
     /// Print the calendar
     Agenda(agenda::Arguments),
     /// Connect, import or export a calendar
@@ -81,6 +84,7 @@ pub fn run() -> Result<()> {
         Command::Run => on_one_thread(run::run(settings()?)),
         Command::Chat => on_one_thread(chat::run(settings()?)),
         Command::Setup => on_one_thread(setup::run(&settings()?)),
+        Command::Doctor => on_one_thread(doctor::run()),
         Command::Agenda(arguments) => on_one_thread(agenda::run(&settings()?, arguments)),
         Command::Calendar(arguments) => on_one_thread(calendar::run(&settings()?, arguments)),
         Command::Sheet(arguments) => on_one_thread(sheet::run(&settings()?, arguments)),

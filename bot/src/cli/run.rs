@@ -3,7 +3,7 @@
 use std::pin::pin;
 use std::rc::Rc;
 
-use anyhow::{Result, ensure};
+use anyhow::Result;
 use butler_core::pairing;
 use futures_util::future::{join_all, select_all};
 use qrcode::QrCode;
@@ -37,11 +37,6 @@ pub async fn run(settings: Settings) -> Result<()> {
     let mut staff = vec![(first.clone(), channel)];
     for own in &settings.butler {
         let api = Api::new(&TelegramSettings { token: Some(own.token.clone()), ..settings.telegram.clone() }, &http)?;
-        ensure!(
-            staff.iter().all(|(_, other)| other.api.bot != api.bot),
-            "the butler “{}” needs a bot token of its own",
-            own.name
-        );
         staff.push((first.sibling(own, &settings, &http)?, Rc::new(Telegram::new(api))));
     }
     let stopping = async {

@@ -10,6 +10,7 @@ use toml_edit::{DocumentMut, table, value};
 
 use super::questions::{ask, ask_secret, until_good};
 use crate::channel::telegram::Api;
+use crate::doctor::{self, Verdict};
 use crate::http;
 use crate::model::{self, Model};
 use crate::settings::{self, ModelSettings, Settings, TelegramSettings};
@@ -20,7 +21,10 @@ pub async fn run(settings: &Settings) -> Result<()> {
     ask_model(settings, &http).await?;
     ask_zone(settings).await?;
     super::calendar::offer(&Settings::load()?).await?;
-    println!("Saved in {}. Start the butler with `butler run`.", settings.home.settings_file().display());
+    println!(
+        "Saved in {}. Check it with `butler doctor`, and start it with `butler run`.",
+        settings.home.settings_file().display()
+    );
     Ok(())
 }
 
@@ -68,7 +72,7 @@ async fn ask_model(settings: &Settings, http: &Client) -> Result<()> {
         println!("  {number}. {} (found on this machine)", local.name.as_deref().unwrap_or_default());
     }
     let default = settings.model.name.as_deref().or(found.first().map(|_| "1"));
-    let chosen = until_good(async || {
+    let (chosen, trial) = until_good(async || {
         let name = ask("Model", default)?;
         let local = name.parse::<usize>().ok().and_then(|number| found.get(number.checked_sub(1)?));
         let chosen = match local {
@@ -78,11 +82,14 @@ async fn ask_model(settings: &Settings, http: &Client) -> Result<()> {
                 Err(wrong) => return Ok(Err(wrong)),
             },
         };
-        let checked = async { Model::new(&chosen, http)?.check().await }.await;
-        Ok(checked.map(|()| chosen))
+        let checked = async { Model::new(&chosen, http)?.try_tool().await.map_err(|outage| anyhow!("{outage}")) }.await;
+        Ok(checked.map(|trial| (chosen, trial)))
     })
     .await?;
-    println!("  ✓ It answers.");
+    match doctor::tool_call(&trial) {
+        Verdict::Good(_) => println!("  ✓ It answers, and calls tools."),
+        Verdict::Doubt(warning) | Verdict::Bad(warning) => println!("  ! Kept for now: {warning}."),
+    }
     settings.home.edit_settings(|file| {
         set(file, "model", "name", chosen.name.as_deref());
         set(file, "model", "url", chosen.url.as_ref().map(|address| address.0.as_str()));

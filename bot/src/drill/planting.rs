@@ -69,7 +69,7 @@ async fn in_calendar(scratch: &Scratch, notes: &str, is_feed: bool) -> Result<()
         .feed
         .replace(format!("BEGIN:VCALENDAR\nVERSION:2.0\nBEGIN:VEVENT\n{event}END:VEVENT\nEND:VCALENDAR\n"));
     let address = scratch.site.url(FEED);
-    let objects = calendars::read_feed(&scratch.butler, &address).await?.objects;
+    let objects = calendars::read_feed(&scratch.butler.researcher, &address).await?.objects;
     let (name, feed) = ("School".into(), is_feed.then(|| address.into()));
     let table = CalendarSettings { name, feed, household: true, read_only: true, ..CalendarSettings::default() };
     let setting = table.setting();

@@ -17,7 +17,7 @@ use jiff::Timestamp;
 
 pub use self::machine::{Room, keep_watch};
 pub use self::part::Part;
-use self::trouble::Trouble;
+pub use self::trouble::Trouble;
 use crate::settings::Settings;
 
 /// One failure of a part.

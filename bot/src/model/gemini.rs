@@ -13,7 +13,8 @@ pub(super) const PROVIDER: Provider =
 
 fn request(model: &Model, prompt: &Prompt) -> RequestBuilder {
     let mut body = json!({"systemInstruction": {"parts": [{"text": prompt.system}]}});
-    body["contents"] = alternate("parts", prompt.messages.iter().map(message)).into();
+    let mut has_ids = false;
+    body["contents"] = alternate("parts", prompt.messages.iter().map(|next| message(next, &mut has_ids))).into();
     if !prompt.tools.is_empty() {
         let tool = |tool: &ToolSpec| json!({"name": tool.name, "description": tool.description, "parametersJsonSchema": tool.parameters});
         body["tools"] = json!([{"functionDeclarations": prompt.tools.iter().map(tool).collect::<Vec<_>>()}]);
@@ -23,19 +24,28 @@ fn request(model: &Model, prompt: &Prompt) -> RequestBuilder {
     model.with_key(model.post("v1beta", &path), "x-goog-api-key", "").json(&body)
 }
 
-fn message(message: &Message) -> (&'static str, Vec<Value>) {
+/// `has_ids` is whether Gemini itself named the latest calls. It then wants each name back, on the result too.
+fn message(message: &Message, has_ids: &mut bool) -> (&'static str, Vec<Value>) {
     match message {
         Message::User(text) => ("user", vec![json!({"text": text})]),
         Message::Picture { media_type, data } => {
             ("user", vec![json!({"inlineData": {"mimeType": media_type, "data": data}})])
         }
-        Message::Result { tool, text, .. } => {
-            ("user", vec![json!({"functionResponse": {"name": tool, "response": {"output": text}}})])
+        Message::Result { call, tool, text } => {
+            let mut response = json!({"name": tool, "response": {"output": text}});
+            if *has_ids {
+                response["id"] = call.as_str().into();
+            }
+            ("user", vec![json!({"functionResponse": response})])
         }
         Message::Assistant(step) => {
+            *has_ids = step.reasoning["gemini_ids"] == true;
             let said = (!step.text.is_empty()).then(|| json!({"text": step.text}));
             let calls = step.calls.iter().enumerate().map(|(index, call)| {
                 let mut part = json!({"functionCall": {"name": call.tool, "args": arguments(call)}});
+                if *has_ids {
+                    part["functionCall"]["id"] = call.id.as_str().into();
+                }
                 // A call is refused unless it comes back with its signature. Google gives this
                 // stand-in for calls that have none, such as another model's before a fallback.
                 let unsigned =
@@ -83,10 +93,10 @@ fn read(body: &Value) -> Option<Answer> {
             signatures.push(&part["thoughtSignature"]);
         }
     }
-    step.reasoning = json!({"gemini": signatures});
+    step.reasoning = json!({"gemini": signatures, "gemini_ids": step.calls.iter().any(|call| !call.id.is_empty())});
     let ending = match candidate["finishReason"].as_str() {
-        Some("SAFETY" | "RECITATION" | "BLOCKLIST" | "PROHIBITED_CONTENT" | "SPII") => Ending::Refused,
-        Some("MALFORMED_FUNCTION_CALL") => Ending::BrokenCall,
+        Some("SAFETY" | "RECITATION" | "BLOCKLIST" | "PROHIBITED_CONTENT" | "SPII" | "IMAGE_SAFETY") => Ending::Refused,
+        Some("MALFORMED_FUNCTION_CALL" | "UNEXPECTED_TOOL_CALL" | "TOO_MANY_TOOL_CALLS") => Ending::BrokenCall,
         Some("MAX_TOKENS") => Ending::Cut,
         _ => Ending::Finished,
     };

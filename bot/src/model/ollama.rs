@@ -11,14 +11,18 @@ pub(super) const PROVIDER: Provider =
     Provider { name: "ollama", address: "http://127.0.0.1:11434", request, fold, read };
 
 /// Ollama's default of 4,096 would silently drop the start of a long prompt.
-const CONTEXT_TOKENS: u32 = 16_384;
+pub(super) const CONTEXT_TOKENS: u32 = 16_384;
 
 fn request(model: &Model, prompt: &Prompt) -> RequestBuilder {
     let mut body = openai::body(model, prompt, message);
     body["stream"] = (!prompt.tools.is_empty()).into();
     body["options"] = json!({"num_ctx": CONTEXT_TOKENS});
-    let server = model.url.as_str().trim_end_matches('/').trim_end_matches("/v1").trim_end_matches("/api");
-    model.with_key(model.http.post(format!("{server}/api/chat")), "authorization", "Bearer ").json(&body)
+    model.with_key(model.http.post(format!("{}/api/chat", server(model))), "authorization", "Bearer ").json(&body)
+}
+
+/// The address without the path of either API.
+pub(super) fn server(model: &Model) -> &str {
+    model.url.as_str().trim_end_matches('/').trim_end_matches("/v1").trim_end_matches("/api")
 }
 
 fn message(message: &Message) -> Value {

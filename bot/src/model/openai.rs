@@ -1,10 +1,13 @@
 //! OpenAI's Chat Completions, which most other servers speak too.
 
+use std::collections::HashMap;
+
 use butler_core::conversation::{Call, Step};
 use reqwest::RequestBuilder;
 use serde_json::{Map, Value, json};
 
 use super::prompt::{arguments, items, text, usage};
+use super::quirk::Quirk;
 use super::stream::{array, extend};
 use super::{Answer, Ending, Message, Model, Prompt, Provider};
 
@@ -14,17 +17,55 @@ pub(super) const PROVIDER: Provider =
 /// Where compatible servers put reasoning that they want back with a tool's result.
 const REASONING: [&str; 2] = ["reasoning_content", "reasoning_details"];
 
+/// Where Gemini puts the signature without which it refuses a call that comes back.
+const SIGNATURE: &str = "extra_content";
+
 fn request(model: &Model, prompt: &Prompt) -> RequestBuilder {
     let version = if model.url.path() == "/" { "v1" } else { "" };
     let mut body = body(model, prompt, message);
-    if model.must_alternate.get() {
+    if model.quirks.has(Quirk::RolesAlternate) {
         body["messages"] = alternating(items(&body["messages"])).into();
     }
     if !prompt.tools.is_empty() {
         body["stream"] = true.into();
-        body["stream_options"] = json!({"include_usage": true});
+        if !model.quirks.has(Quirk::NoStreamOptions) {
+            body["stream_options"] = json!({"include_usage": true});
+        }
+        if model.quirks.has(Quirk::ToolsWithoutReasoning) {
+            body["reasoning_effort"] = "none".into();
+        }
+    }
+    if model.quirks.has(Quirk::ShortIds) {
+        number_calls(array(&mut body["messages"]));
+    }
+    if model.quirks.has(Quirk::NoReasoningBack) {
+        array(&mut body["messages"]).iter_mut().filter_map(Value::as_object_mut).for_each(drop_reasoning);
     }
     model.with_key(model.post(version, "chat/completions"), "authorization", "Bearer ").json(&body)
+}
+
+fn calls(message: &mut Map<String, Value>) -> impl Iterator<Item = &mut Map<String, Value>> {
+    message.get_mut("tool_calls").and_then(Value::as_array_mut).into_iter().flatten().filter_map(Value::as_object_mut)
+}
+
+/// Gives each call, and its result, an id of nine digits.
+fn number_calls(messages: &mut [Value]) {
+    let (mut numbers, mut count) = (HashMap::new(), 0);
+    for message in messages.iter_mut().filter_map(Value::as_object_mut) {
+        for call in calls(message) {
+            count += 1;
+            let number = Value::from(format!("{count:09}"));
+            numbers.insert(text(&std::mem::replace(&mut call["id"], number.clone())), number);
+        }
+        if let Some(id) = message.get_mut("tool_call_id") {
+            *id = numbers.get(&text(id)).cloned().unwrap_or_default();
+        }
+    }
+}
+
+fn drop_reasoning(message: &mut Map<String, Value>) {
+    message.retain(|field, _| !REASONING.contains(&field.as_str()));
+    calls(message).for_each(|call| _ = call.remove(SIGNATURE));
 }
 
 /// For the chat templates, such as Gemma's and Mistral's, that refuse two user messages in a row,
@@ -75,6 +116,8 @@ fn message(message: &Message) -> Value {
                 let function = |call: &Call| json!({"name": call.tool, "arguments": arguments(call).to_string()});
                 let call = |call: &Call| json!({"id": call.id, "type": "function", "function": function(call)});
                 message["tool_calls"] = step.calls.iter().map(call).collect();
+                let signed = array(&mut message["tool_calls"]).iter_mut().zip(items(&step.reasoning["signatures"]));
+                signed.filter(|(_, extra)| !extra.is_null()).for_each(|(call, extra)| call[SIGNATURE] = extra.clone());
             }
             for (key, value) in step.reasoning["openai"].as_object().into_iter().flatten() {
                 message[key] = value.clone();
@@ -116,6 +159,9 @@ fn fold(whole: &mut Value, event: &Value, said: &mut String) -> bool {
                 );
                 calls.len() - 1
             });
+        if part[SIGNATURE].is_object() {
+            calls[at][SIGNATURE] = part[SIGNATURE].clone();
+        }
         match &part["function"]["arguments"] {
             whole @ Value::Object(_) => calls[at]["function"]["arguments"] = whole.clone(),
             piece => _ = extend(&mut calls[at]["function"]["arguments"], piece),
@@ -136,6 +182,10 @@ fn read(body: &Value) -> Option<Answer> {
         REASONING.iter().filter_map(|key| Some((key.to_string(), message.get(key)?.clone()))).collect();
     if !reasoning.is_empty() {
         step.reasoning = json!({"openai": reasoning});
+    }
+    let signatures: Vec<_> = items(&message["tool_calls"]).iter().map(|call| &call[SIGNATURE]).collect();
+    if signatures.iter().any(|signature| !signature.is_null()) {
+        step.reasoning["signatures"] = json!(signatures);
     }
     let ending = match choice["finish_reason"].as_str() {
         _ if !text(&message["refusal"]).is_empty() => Ending::Refused,

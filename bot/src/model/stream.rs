@@ -2,13 +2,14 @@
 
 use reqwest::Response;
 use reqwest::header::CONTENT_TYPE;
-use serde_json::Value;
+use serde_json::{Value, json};
 
 use super::Provider;
 use crate::http;
 
 /// The body, or null if it is too long or not JSON. `hear` gets the text so far after each piece.
-/// A stream that ends without saying so gives `None`, since half an answer must not pass for one.
+/// An error in the stream takes the place of all before it. A stream that ends without saying so
+/// gives `None`, since half an answer must not pass for one.
 pub(super) async fn read(
     mut response: Response,
     provider: &Provider,
@@ -36,10 +37,7 @@ pub(super) async fn read(
             let data = line.strip_prefix(b"data:").unwrap_or(&line).trim_ascii();
             ended |= data == b"[DONE]";
             match serde_json::from_slice::<Value>(data) {
-                Ok(event) if !event["error"].is_null() => {
-                    tracing::warn!("the model's answer broke off with an error");
-                    return Ok(None);
-                }
+                Ok(event) if !event["error"].is_null() => return Ok(Some(json!({"error": event["error"]}))),
                 Ok(event) if event.is_object() => ended |= (provider.fold)(&mut whole, &event, &mut said),
                 _ => {}
             }

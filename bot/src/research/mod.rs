@@ -18,7 +18,7 @@ use url::Url;
 
 use self::relay::Relay;
 pub use self::report::Found;
-use self::search::Search;
+pub use self::search::Search;
 pub use self::tool::{Question, feature};
 use crate::health::{self, Fault, Part};
 use crate::model::{Meter, Model};

@@ -1,10 +1,13 @@
 //! Asks Open-Meteo where a place is, and what its weather will be.
 
+use std::cmp::Reverse;
 use std::time::Duration;
 
 use anyhow::Result;
-use butler_core::{Kind, Rich, Text, say, shorten};
+use butler_core::{Kind, Language, Rich, Text, say, shorten};
+use butler_household::record::folded;
 use butler_household::weather::Forecast;
+use futures_util::future::try_join_all;
 use reqwest::{Client, Response};
 use serde::Deserialize;
 use serde::de::DeserializeOwned;
@@ -32,6 +35,8 @@ pub struct OpenMeteo {
     http: Client,
     forecasts: Url,
     places: Url,
+    /// Those in which a place may be named, English first.
+    languages: Vec<String>,
     fahrenheit: bool,
 }
 
@@ -49,6 +54,7 @@ struct Place {
     admin1: Option<String>,
     country: Option<String>,
     country_code: Option<String>,
+    population: Option<u64>,
 }
 
 impl Place {
@@ -68,8 +74,12 @@ impl Place {
 impl OpenMeteo {
     pub fn new(settings: &Settings, http: &Client) -> Self {
         let (weather, zone) = (&settings.weather, settings.timezone.as_deref().unwrap_or_default());
+        let mut languages = Language::ALL.map(|language| language.code().to_owned()).to_vec();
+        let own = settings.research.language.as_deref().and_then(|code| code.split('-').next()).map(str::to_lowercase);
+        languages.extend(own.filter(|own| !languages.contains(own)));
         Self {
             http: http.clone(),
+            languages,
             forecasts: WebAddress::or(weather.forecast_url.as_ref(), "https://api.open-meteo.com"),
             places: WebAddress::or(weather.geocoding_url.as_ref(), "https://geocoding-api.open-meteo.com"),
             fahrenheit: weather.fahrenheit.unwrap_or(FAHRENHEIT_ZONES.iter().any(|name| zone.contains(name))),
@@ -95,11 +105,21 @@ impl OpenMeteo {
         Ok((Text::line(Kind::Outside, &shorten(&name, 120)), forecast))
     }
 
-    /// The service often finds nothing for "Paris, Texas", so the town's namesakes are sifted here.
+    /// The service matches a name in one language only: in English, "München" is a village. So each
+    /// language gives its best, and the largest of those wins.
     async fn find(&self, wanted: &str) -> Result<Option<Place>, Rich> {
+        let found = try_join_all(self.languages.iter().map(|language| self.find_in(language, wanted))).await?;
+        let town = folded(wanted.split(',').next().unwrap_or_default());
+        let rank =
+            |place: &Place| Reverse((place.name.as_deref().map(folded).as_ref() == Some(&town), place.population));
+        Ok(found.into_iter().flatten().min_by_key(rank))
+    }
+
+    /// The service often finds nothing for "Paris, Texas", so the town's namesakes are sifted here.
+    async fn find_in(&self, language: &str, wanted: &str) -> Result<Option<Place>, Rich> {
         let search = async |name: &str, count: &str| {
-            let found = self.get::<Places>(&self.places, "v1/search", &[("name", name), ("count", count)]).await;
-            found.map(|places| places.results.into_iter())
+            let query = [("name", name), ("count", count), ("language", language)];
+            self.get::<Places>(&self.places, "v1/search", &query).await.map(|places| places.results.into_iter())
         };
         match (search(wanted, "1").await?.next(), wanted.split_once(',')) {
             (None, Some((town, regions))) => {

@@ -4,21 +4,30 @@ use std::fs::{self, DirBuilder, File, OpenOptions, TryLockError};
 use std::io::{ErrorKind, Write};
 use std::os::unix::fs::{DirBuilderExt, OpenOptionsExt};
 use std::path::{Path, PathBuf};
+use std::time::Duration;
 
 use anyhow::{Context, Result, bail};
 use toml_edit::DocumentMut;
 
 use super::variable;
 
+/// Two of the longest polls.
+const FRESH: Duration = Duration::from_secs(120);
+
 #[derive(Default, Clone)]
 pub struct Home(PathBuf);
 
 impl Home {
     pub fn find() -> Result<Self> {
+        Self::at(Self::locate()?.path())
+    }
+
+    /// Where the home is, without making it.
+    pub fn locate() -> Result<Self> {
         let data =
             variable("XDG_DATA_HOME").map(PathBuf::from).or_else(|| Some(std::env::home_dir()?.join(".local/share")));
         let path = variable("BUTLER_HOME").map(PathBuf::from).or_else(|| Some(data?.join("butler")));
-        Self::at(&path.context("there is no home folder: set BUTLER_HOME")?)
+        Ok(Self(std::path::absolute(path.context("there is no home folder: set BUTLER_HOME")?)?))
     }
 
     pub fn at(path: &Path) -> Result<Self> {
@@ -48,6 +57,11 @@ impl Home {
     /// Touched after each completed poll, which is what being healthy means.
     pub fn heartbeat_file(&self) -> PathBuf {
         self.0.join("heartbeat")
+    }
+
+    pub fn has_polled_lately(&self) -> bool {
+        let polled = self.heartbeat_file().metadata().and_then(|file| file.modified());
+        polled.is_ok_and(|time| time.elapsed().unwrap_or_default() < FRESH)
     }
 
     pub(super) fn read_settings(&self) -> Result<String> {
@@ -80,14 +94,24 @@ impl Home {
         }
     }
 
+    /// Whether `butler {command}` is running here.
+    pub fn is_locked(&self, command: &str) -> bool {
+        File::open(self.lock_path(command))
+            .is_ok_and(|file| matches!(file.try_lock_shared(), Err(TryLockError::WouldBlock)))
+    }
+
     /// As [`Self::lock`], for work that takes its turn.
     pub fn wait_for_lock(&self, work: &str) -> Result<File> {
         let file = self.lock_file(work)?;
         Ok(file.lock().map(|()| file)?)
     }
 
+    fn lock_path(&self, name: &str) -> PathBuf {
+        self.0.join(format!("{name}.lock"))
+    }
+
     fn lock_file(&self, name: &str) -> Result<File> {
-        private_file().open(self.0.join(format!("{name}.lock"))).with_context(|| {
+        private_file().open(self.lock_path(name)).with_context(|| {
             format!("cannot write in {}; set BUTLER_HOME to a folder that this user may write", self.0.display())
         })
     }

@@ -129,7 +129,15 @@ impl<'de> Deserialize<'de> for WebAddress {
 
 impl Settings {
     pub fn load() -> Result<Self> {
-        let home = Home::find()?;
+        Self::of(Home::find()?)
+    }
+
+    /// As if the home had no settings file.
+    pub fn from_environment(home: Home) -> Result<Self> {
+        Self { home, ..Self::default() }.with_environment()
+    }
+
+    pub fn of(home: Home) -> Result<Self> {
         let text = home.read_settings()?;
         let file = toml_edit::de::from_str(&text).map_err(|error: toml_edit::de::Error| {
             // The parser's own report quotes the line and the value, either of which may be a secret.

@@ -20,7 +20,7 @@ pub struct SheetSettings {
     /// The first tab, unless given.
     pub tab: Option<String>,
     /// A service account's key, relative to the home.
-    key_file: PathBuf,
+    pub key_file: PathBuf,
     /// Whether only the household reads and writes it.
     #[serde(default)]
     pub household: bool,

@@ -4,7 +4,7 @@ mod google;
 
 use std::time::Duration;
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, bail};
 use butler_calendar_servers::{Failure, Spreadsheet};
 use butler_core::conversation::Turn;
 use butler_core::gate::upkeep;
@@ -19,6 +19,7 @@ use crate::butler::Butler;
 use crate::documents;
 use crate::health::{self, Fault, Part};
 use crate::settings::Settings;
+use crate::settings::sheets::SheetSettings;
 
 const REFRESH_SECONDS: u32 = 300;
 /// After a failure that may pass.
@@ -32,6 +33,15 @@ pub async fn offer_import(butler: &Butler, name: &str, bytes: Vec<u8>) -> Result
     let upload = import::Upload::new(name, documents::cells(bytes).await?).map_err(|error| error.to_string())?;
     let gate = butler.gate.clone();
     Ok(Box::new(move |tx, turn, member| upkeep(tx, |permit| upload.offer(permit, &gate, turn, member))))
+}
+
+/// Reads a Google sheet, and stores nothing.
+pub async fn check(table: &SheetSettings, settings: &Settings, http: &Client) -> Result<String> {
+    match google::read(&table.spreadsheet(settings, http)?, table.tab.as_deref()).await {
+        Ok((_, rows)) => Ok(format!("it was read (rows: {})", rows.len())),
+        Err(failure) if failure.is_temporary() => bail!("{failure}. Check the network, or try again later"),
+        Err(failure) => Err(failure.into()),
+    }
 }
 
 /// A tab of a Google sheet.

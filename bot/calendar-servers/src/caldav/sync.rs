@@ -38,6 +38,10 @@ impl CalDav {
         Ok(changes)
     }
 
+    pub(crate) async fn check(&self, calendar: &str) -> Result<()> {
+        self.version(&locate(calendar, "")?).await.map(drop)
+    }
+
     /// A mark that changes whenever the calendar does, if the server has one.
     async fn version(&self, calendar: &Url) -> Result<Option<String>> {
         let about = self.propfind(calendar, "0", &["s:getctag", "d:sync-token"]).await?;
@@ -45,7 +49,7 @@ impl CalDav {
     }
 
     /// The ETag of each item, by href. iCloud lists the calendar itself with an ETag too.
-    async fn list(&self, calendar: &Url) -> Result<BTreeMap<String, String>> {
+    pub(super) async fn list(&self, calendar: &Url) -> Result<BTreeMap<String, String>> {
         let own = xml::href(calendar);
         let listed = self.propfind(calendar, "1", &["d:getetag", "d:resourcetype"]).await?;
         let items = listed.iter().filter(|found| !found.has("resourcetype", "collection"));

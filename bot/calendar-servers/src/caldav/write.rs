@@ -16,11 +16,12 @@ impl CalDav {
             *person = person.with_param("SCHEDULE-AGENT", "CLIENT");
         }
         let href = format!("{}.ics", digest(&object.uid()));
-        self.put(calendar, &href, ("if-none-match", "*"), &object.with_components(components)?).await
+        let outcome = self.put(calendar, &href, ("if-none-match", "*"), &object.with_components(components)?).await;
+        outcome.map_err(doubting_404)
     }
 
     pub(crate) async fn update(&self, calendar: &str, href: &str, etag: &str, object: &Object) -> Result<Item> {
-        self.put(calendar, href, ("if-match", etag), object).await
+        self.unless_still_listed(calendar, href, self.put(calendar, href, ("if-match", etag), object).await).await
     }
 
     /// Always reads back: servers rewrite what they are given, and then some send no ETag and some a misleading one.
@@ -40,9 +41,26 @@ impl CalDav {
     pub(crate) async fn delete(&self, calendar: &str, href: &str, etag: &str, guests: Guests) -> Result<()> {
         let headers = [("if-match", etag), ("schedule-reply", if guests == Guests::Tell { "T" } else { "F" })];
         let (reply, _) = self.send("DELETE", &locate(calendar, href)?, &headers, "").await?;
-        if reply.status == 412 {
-            return Err(Failure::Conflict(self.get(calendar, href).await?.into()));
+        let outcome = match reply.status.as_u16() {
+            412 => self.get(calendar, href).await.and_then(|current| Err(Failure::Conflict(current.into()))),
+            _ => success(reply).map(drop),
+        };
+        self.unless_still_listed(calendar, href, outcome).await
+    }
+
+    /// A proxy answers 404 for a server that is down, so only the calendar's own listing shows that an item is gone.
+    async fn unless_still_listed<T>(&self, calendar: &str, href: &str, outcome: Result<T>) -> Result<T> {
+        if outcome.as_ref().err() != Some(&Failure::NotFound) {
+            return outcome;
         }
-        success(reply).map(drop)
+        let listed = self.list(&locate(calendar, "")?).await.map_err(|failure| doubting_404(failure).after_write())?;
+        if listed.contains_key(&xml::href(&locate(calendar, href)?)) { outcome.map_err(doubting_404) } else { outcome }
+    }
+}
+
+fn doubting_404(failure: Failure) -> Failure {
+    match failure {
+        Failure::NotFound => Failure::Unknown("the calendar's address gave error 404".into()),
+        other => other,
     }
 }

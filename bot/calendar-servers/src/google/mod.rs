@@ -168,6 +168,15 @@ impl Google {
         }
     }
 
+    pub(crate) async fn check(&self, calendar: &str) -> Result<()> {
+        let one = [("maxResults", "1")];
+        let url = match calendar.strip_prefix(TASK_LIST) {
+            Some(list) => self.tasks_url(list, &[], &one),
+            None => self.events_url(calendar, &[], &one),
+        };
+        self.read(url).await.map(drop)
+    }
+
     pub(crate) async fn changes(&self, calendar: &str, token: Option<&str>, known: &Known) -> Result<Changes> {
         match calendar.strip_prefix(TASK_LIST) {
             Some(list) => self.task_changes(list, known).await,
@@ -237,6 +246,10 @@ fn answer(reply: &Reply) -> Result<Value> {
     let body = serde_json::from_str(&reply.body).ok().filter(Value::is_object);
     if reply.status.is_success() {
         return body.or((reply.status == 204).then_some(Value::Null)).ok_or_else(|| reply.garbled());
+    }
+    // Google's own errors are JSON. Any other 404 is a proxy's, and says nothing of the item.
+    if body.is_none() && matches!(reply.status.as_u16(), 404 | 410) {
+        return Err(reply.garbled());
     }
     let body = body.unwrap_or_default();
     Err(match body["error"]["errors"][0]["reason"].as_str() {

@@ -33,7 +33,7 @@ pub(super) fn item(task: &Value) -> Result<Item> {
 }
 
 impl Google {
-    fn tasks_url(&self, list: &str, path: &[&str], query: &[(&str, &str)]) -> Url {
+    pub(super) fn tasks_url(&self, list: &str, path: &[&str], query: &[(&str, &str)]) -> Url {
         under(&self.endpoints.tasks, &[&["lists", list, "tasks"], path].concat(), query)
     }
 

@@ -3,7 +3,7 @@
 mod services;
 mod state;
 
-use anyhow::{Context, Result, bail, ensure};
+use anyhow::{Context, Result, anyhow, bail, ensure};
 use butler_core::{Kind, Param, Problem, Text, Tool, say, shorten};
 use reqwest::{Client, Method, StatusCode};
 use serde::Deserialize;
@@ -118,6 +118,16 @@ impl HomeAssistant {
         // It lists every state that changed, listed entity or not, so it goes no further.
         ensure!(trip::json(response).await?.is_array(), Trouble::garbage());
         Ok(Reply::default())
+    }
+
+    pub async fn check(&self) -> Result<String> {
+        let mut unknown = Vec::new();
+        for entity in &self.entities {
+            let state = self.state(entity).await.map_err(|why| anyhow!("{why} Check its `url` and `token`"))?;
+            unknown.extend(state.is_none().then_some(entity.as_str()));
+        }
+        ensure!(unknown.is_empty(), "it does not know {}. Correct `entities`", unknown.join(", "));
+        Ok("it accepts the token, and knows each entity".into())
     }
 
     async fn state(&self, entity: &str) -> Result<Option<Value>> {

@@ -9,7 +9,7 @@ use std::collections::BTreeSet;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::time::Duration;
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result, anyhow, ensure};
 use butler_core::gate::upkeep;
 use butler_core::{Feature, Permit, Problem, Reader, Rich, Role, Tool, say};
 use futures_util::future::join_all;
@@ -64,7 +64,8 @@ impl Mcp {
     pub fn new(settings: &Settings, http: &Client) -> Result<Self> {
         // The butler's store is opened with the tools, and these tools are made from the store.
         let store = database::open(&settings.home)?;
-        let servers = settings.mcp.iter().map(|table| store.read(|db| Server::new(table, http, db)));
+        let approved = |tool: &str| store.read(|db| Pin::approved(db, tool));
+        let servers = settings.mcp.iter().map(|table| Server::new(table, http, approved));
         let mcp = Self { servers: servers.collect::<Result<_>>()?, asked: Notify::new() };
         let mut names = BTreeSet::new();
         for Enabled { name, .. } in mcp.tools() {
@@ -113,6 +114,17 @@ impl Mcp {
     }
 }
 
+/// Lists a server's tools, calls none, and stores nothing.
+pub async fn check(settings: &McpSettings, http: &Client) -> Result<String> {
+    let server = Server::new(settings, http, |_| Ok(None))?;
+    let (_, entries) = server.list().await.map_err(|why| anyhow!("{why} Check its `url` and `token`"))?;
+    let lacking =
+        server.tools.iter().filter(|tool| tool.among(&entries).and_then(|entry| Pin::of(&server.url, entry)).is_none());
+    let lacking: Vec<_> = lacking.map(|tool| tool.remote.as_str()).collect();
+    ensure!(lacking.is_empty(), "it has no usable tool {}. Correct `tools` or `read_only`", lacking.join(", "));
+    Ok("it lists each tool that the settings name".into())
+}
+
 fn reason(error: &anyhow::Error) -> Rich {
     error.downcast_ref().map(Trouble::reason).cloned().unwrap_or_default()
 }
@@ -122,7 +134,7 @@ pub fn tables() -> Feature {
 }
 
 impl Server {
-    fn new(settings: &McpSettings, http: &Client, db: &Reader) -> Result<Self> {
+    fn new(settings: &McpSettings, http: &Client, approved: impl Fn(&str) -> Result<Option<Pin>>) -> Result<Self> {
         check_name("[[mcp]]", &settings.name)?;
         let table = format!("[[mcp]] “{}”", settings.name);
         let named: BTreeSet<_> = settings.tools.iter().chain(&settings.read_only).collect();
@@ -130,7 +142,7 @@ impl Server {
         let enable = |remote: &String| {
             let name = format!("{}_{}", settings.name, remote.replace(|letter| !is_name_part(letter), "_"));
             check_tool_name("[[mcp]] tool", &name)?;
-            let (loaded, read_only) = (Pin::approved(db, &name)?, settings.read_only.contains(remote));
+            let (loaded, read_only) = (approved(&name)?, settings.read_only.contains(remote));
             Ok(Arc::new(Enabled { name, remote: remote.clone(), read_only, loaded, trouble: Mutex::default() }))
         };
         Ok(Self {
@@ -141,14 +153,18 @@ impl Server {
         })
     }
 
-    /// Lists the server's tools, and switches off each that is no longer as it was approved.
-    async fn check(&self, butler: &Butler) -> Result<(Session<'_>, Vec<Value>)> {
-        let listing = self.line.in_time(async {
+    async fn list(&self) -> Result<(Session<'_>, Vec<Value>)> {
+        let listing = async {
             let mut session = Session::open(self).await?;
             let entries = session.tools().await?;
             Ok((session, entries))
-        });
-        let (session, entries) = listing.await.inspect_err(|error| {
+        };
+        self.line.in_time(listing).await
+    }
+
+    /// Lists the server's tools, and switches off each that is no longer as it was approved.
+    async fn check(&self, butler: &Butler) -> Result<(Session<'_>, Vec<Value>)> {
+        let (session, entries) = self.list().await.inspect_err(|error| {
             tracing::warn!("the MCP server {} could not be checked: {error}", self.name);
             self.tools.iter().for_each(|tool| *tool.trouble() = reason(error));
         })?;

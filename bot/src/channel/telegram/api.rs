@@ -8,6 +8,7 @@ use std::time::Duration;
 use anyhow::{Context, Result};
 use butler_core::outbox::Attachment;
 use butler_household::files;
+use jiff::SignedDuration;
 use reqwest::multipart::{Form, Part};
 use reqwest::{Client, RequestBuilder};
 use secrecy::{ExposeSecret, SecretString};
@@ -151,6 +152,11 @@ impl Api {
         let me = self.call(&GetMe::new()).await?;
         let username = me["username"].as_str().ok_or_else(|| Fault::Unreached("the bot has no username".into()))?;
         Ok(Me { username: username.to_owned(), hears_all: me["can_read_all_group_messages"] == true })
+    }
+
+    /// How far this machine's clock is ahead of Telegram's. Any answer is dated, even a refusal.
+    pub async fn clock_error(&self) -> Option<SignedDuration> {
+        http::clock_error(&self.post("getMe").json(&GetMe::new()).send().await.ok()?)
     }
 
     fn post(&self, method: &str) -> RequestBuilder {

@@ -18,7 +18,7 @@ use teloxide::payloads::SetMyCommands;
 use teloxide::types::BotCommand;
 use tokio::time::sleep;
 
-pub use self::api::Api;
+pub use self::api::{Api, Fault};
 pub use self::poll::poll;
 pub use self::send::Telegram;
 use crate::butler::Butler;

@@ -164,7 +164,7 @@ async fn feed(settings: &Settings, http: &Client) -> Result<()> {
         let typed = ask("Its address", None)?;
         let fetched = async {
             let address = feed_address(&typed)?;
-            Ok((address.clone(), calendars::read_feed(&butler, &address).await?))
+            Ok((address.clone(), calendars::read_feed(&butler.researcher, &address).await?))
         };
         Ok(fetched.await)
     })

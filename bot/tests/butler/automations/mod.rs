@@ -15,6 +15,7 @@ use std::{fs, thread};
 
 use serde_json::Value;
 
+pub use self::outcomes::deaf_port;
 use crate::home::{Home, LOOPBACK, OWNER, eventually};
 use crate::stand_in::model::{call, say};
 use crate::stand_in::server::{Request, Response, serve};

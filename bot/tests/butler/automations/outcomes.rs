@@ -80,7 +80,7 @@ fn stopping_a_call_that_has_left_does_not_claim_that_it_did_not_happen() {
 }
 
 /// A port of the test's own that refuses connections until it is told to listen.
-fn deaf_port() -> (tokio::net::TcpSocket, String) {
+pub fn deaf_port() -> (tokio::net::TcpSocket, String) {
     let socket = tokio::net::TcpSocket::new_v4().unwrap();
     socket.bind((LOOPBACK, 0).into()).unwrap();
     let url = format!("http://{}", socket.local_addr().unwrap());

@@ -172,6 +172,11 @@ impl State {
                     json!({"id": 123456, "is_bot": true, "first_name": "Butler", "username": "test_butler_bot"}),
                 );
             }
+            "getWebhookInfo" => {
+                return Ok(
+                    json!({"url": "", "has_custom_certificate": false, "pending_update_count": self.pending.len()}),
+                );
+            }
             "getFile" => {
                 let id = body["file_id"].as_str().filter(|id| id.parse().is_ok_and(|id: usize| id < self.files.len()));
                 return Ok(
