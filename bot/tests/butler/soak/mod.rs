@@ -3,6 +3,7 @@
 //! The seed fixes what is asked and tapped, and when kills and clock jumps are due. Which request meets
 //! which fault also depends on how the machine schedules them.
 
+mod doubt;
 mod family;
 mod model;
 mod oracle;
@@ -69,6 +70,11 @@ fn soak(size: &Size) {
     let settled = memory.split_off(memory.len().min(2));
     if settled.first().is_none_or(|first| settled.iter().any(|later| later - first > size.growth_kib)) {
         verdict.breach("memory is not flat", format!("{settled:?}"));
+    }
+    if verdict.breaches.is_empty() {
+        for rule in doubt::unnoticed(&plan, &mut day.wire.record(), &day.home) {
+            verdict.breach("the oracle missed a planted fault", rule);
+        }
     }
     // A home that is dropped in a panic prints all of its chats.
     drop(day);
