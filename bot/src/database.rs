@@ -39,7 +39,17 @@ pub fn knows(feature: &Feature) -> bool {
     feature.migrations.is_empty() || features().iter().any(|known| known.name == feature.name)
 }
 
+/// It upgrades nothing under a running butler, which is then of an older release and needs its tables as they are.
 pub fn open(home: &Home) -> Result<Store> {
+    open_unless(home, || home.is_locked("run"))
+}
+
+/// For `butler run`, which holds that lock itself, before anything else of its own opens the database.
+pub fn upgrade(home: &Home) -> Result<()> {
+    open_unless(home, || false).map(drop)
+}
+
+fn open_unless(home: &Home, an_older_one_runs: impl Fn() -> bool) -> Result<Store> {
     let features = features();
     let behind = || anyhow::Ok(look(home, &features)?.map(|(_, format)| format).filter(|format| !format.is_current));
     // The lock lasts through the migration, so that a second process cannot back up its result as the old state.
@@ -47,6 +57,10 @@ pub fn open(home: &Home) -> Result<Store> {
     if let Some(backups) = &backups
         && let Some(format) = behind()?
     {
+        ensure!(
+            !an_older_one_runs(),
+            "an older `butler run` is using the database: restart it with this release first"
+        );
         let path = backups.before_upgrade(&format).context("cannot back up the database before its upgrade")?;
         tracing::info!("upgrading the database; it is kept as it was in {}", path.display());
     }

@@ -12,6 +12,7 @@ use jiff::tz::TimeZone;
 use zip::write::SimpleFileOptions;
 use zip::{CompressionMethod, DateTime, ZipWriter};
 
+use super::backups_folder;
 use super::contents::{self, DRAFT};
 use super::seal::{self, Sort};
 use crate::settings::Home;
@@ -51,7 +52,7 @@ impl Archive {
     pub(super) fn begin(home: &Home, sort: Sort, path: &Path) -> Result<Self> {
         let (destination, draft) = if path == "-" {
             ensure!(!io::stdout().is_terminal(), "standard output is a terminal: add `> FILE`, and -T for compose");
-            (None, Draft::new(&home.folder("backups")?, sort.name())?)
+            (None, Draft::new(&backups_folder(home)?, sort.name())?)
         } else {
             let (folder, name) = place(home, sort, path)?;
             (Some(folder.join(&name)), Draft::new(&folder, &name)?)
@@ -74,7 +75,8 @@ impl Archive {
     }
 
     pub(super) fn add_folder(&mut self, name: &str) -> Result<()> {
-        Ok(self.zip.add_directory(name, options(Timestamp::now()).unix_permissions(0o700))?)
+        // The library would take a final backslash for the slash.
+        Ok(self.zip.add_directory(format!("{name}/"), options(Timestamp::now()).unix_permissions(0o700))?)
     }
 
     /// Copies the file at `path`, unless it has gone meanwhile, and says which.

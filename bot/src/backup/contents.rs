@@ -3,6 +3,7 @@
 use std::collections::BTreeSet;
 use std::fs;
 use std::io::ErrorKind;
+use std::path::Path;
 
 use anyhow::{Context, Result};
 
@@ -11,7 +12,7 @@ use super::archive::Archive;
 use super::seal::Sort;
 use crate::settings::Home;
 
-pub const FOLDERS: [&str; 3] = ["identity", "skills", "files"];
+pub(super) const FOLDERS: [&str; 3] = ["identity", "skills", "files"];
 /// The log comes before the database, which is the order in which they are moved aside.
 pub(super) const FILES: [&str; 7] =
     ["butler.db-shm", "butler.db-wal", "butler.db-journal", "butler.db", "audit.jsonl", "heartbeat", "butler.toml"];
@@ -35,9 +36,9 @@ pub(super) fn is_left_out(name: &str) -> bool {
         || name.starts_with(ASIDE)
 }
 
-/// Copies what is under those names at the top of `home` that are `wanted`, and returns the paths that no archive
-/// can hold.
-pub fn copy(home: &Home, archive: &mut Archive, wanted: impl Fn(&str) -> bool) -> Result<BTreeSet<String>> {
+/// Copies the home's files, or for an export only its [`FOLDERS`], and returns the paths that it had to leave out.
+pub fn copy(home: &Home, archive: &mut Archive, sort: Sort) -> Result<BTreeSet<String>> {
+    let is_wanted = |top: &str| FOLDERS.contains(&top) || sort == Sort::Backup && !is_left_out(top);
     let (mut copied, mut skipped) = (BTreeSet::new(), BTreeSet::new());
     // The butler may move a file to where a walk has already been, so they go on until one finds nothing new.
     for _ in 0..MOST_WALKS {
@@ -51,11 +52,13 @@ pub fn copy(home: &Home, archive: &mut Archive, wanted: impl Fn(&str) -> bool) -
             for entry in entries {
                 let (path, own_name) = entry.map(|entry| (entry.path(), entry.file_name()))?;
                 let name = format!("{folder}{}", own_name.to_string_lossy());
-                if folder.is_empty() && (is_left_out(&name) || !wanted(&name)) || name.ends_with(DRAFT) {
+                // Whatever it is called and whatever it holds, nothing in there is this program's own.
+                let is_the_households = name.starts_with("files/");
+                if folder.is_empty() && !is_wanted(&name) || !is_the_households && name.ends_with(DRAFT) {
                     continue;
                 }
                 let Ok(about) = path.symlink_metadata() else { continue };
-                let about = if is_read_through_a_link(&name, path.is_dir()) { path.metadata() } else { Ok(about) };
+                let about = if is_read_through_a_link(sort, &name, &path) { path.metadata() } else { Ok(about) };
                 match about.ok().filter(|_| own_name.to_str().is_some()) {
                     Some(about) if about.is_dir() => {
                         if copied.insert(format!("{name}/")) {
@@ -64,7 +67,7 @@ pub fn copy(home: &Home, archive: &mut Archive, wanted: impl Fn(&str) -> bool) -
                         folders.push(format!("{name}/"));
                     }
                     Some(about) if about.is_file() => {
-                        let is_an_archive = || !name.starts_with("files/") && Sort::at(&path).is_some();
+                        let is_an_archive = || !is_the_households && Sort::at(&path).is_some();
                         if !copied.contains(&name) && !is_an_archive() && archive.copy(&name, &path)? {
                             copied.insert(name);
                         }
@@ -80,11 +83,15 @@ pub fn copy(home: &Home, archive: &mut Archive, wanted: impl Fn(&str) -> bool) -
     Ok(skipped)
 }
 
-/// A link is followed where the butler follows it, which is never inside `files/`, and never round in a circle.
-fn is_read_through_a_link(name: &str, is_folder: bool) -> bool {
-    match name.split_once('/') {
-        Some(("files", _)) => false,
-        Some(("skills", skill)) if is_folder => !skill.contains('/'),
-        _ => !is_folder || FOLDERS.contains(&name),
+/// A link is followed only where the butler follows it, and never round in a circle. A skill may be a stranger's
+/// work, with links to the settings or to a user's keys, and an export must hold neither.
+fn is_read_through_a_link(sort: Sort, name: &str, path: &Path) -> bool {
+    match name.split('/').collect::<Vec<_>>()[..] {
+        [top] if FOLDERS.contains(&top) => true,
+        _ if sort == Sort::Export => false,
+        ["skills", _] => path.join("SKILL.md").is_file(),
+        ["skills", _, "SKILL.md"] => path.is_file(),
+        ["skills" | "files", ..] => false,
+        _ => path.is_file(),
     }
 }

@@ -9,6 +9,7 @@ mod seal;
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::fs::{self, File};
+use std::os::unix::fs::{MetadataExt, lchown};
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
@@ -48,8 +49,11 @@ impl<'a> Backups<'a> {
     /// Waits for its turn, and clears away what a crash left.
     pub fn lock(home: &'a Home) -> Result<Self> {
         let backups = Self { home, _only_one: home.wait_for_lock("backup")? };
-        for name in backups.names().iter().filter(|name| name.ends_with(DRAFT)) {
-            fs::remove_dir_all(backups.folder().join(name))?;
+        hand_over(home, &home.path().join("backup.lock"));
+        for folder in [home.path(), &backups.folder()] {
+            for name in names_in(folder).iter().filter(|name| name.starts_with('.') && name.ends_with(DRAFT)) {
+                fs::remove_dir_all(folder.join(name)).ok();
+            }
         }
         Ok(backups)
     }
@@ -72,7 +76,7 @@ impl<'a> Backups<'a> {
         Untouched::open(&archive.draft.0)?.context("the copy of the database is gone")?.check()?;
         archive.copy("butler.db", &copy)?;
         fs::remove_file(copy)?;
-        let skipped = contents::copy(self.home, &mut archive, |_| true)?;
+        let skipped = contents::copy(self.home, &mut archive, Sort::Backup)?;
         let modified = std::mem::take(&mut archive.modified);
         let manifest = Manifest { made, version: env!("CARGO_PKG_VERSION").into(), modified };
         archive.add(MANIFEST, &serde_json::to_vec_pretty(&manifest)?)?;
@@ -85,10 +89,11 @@ impl<'a> Backups<'a> {
     }
 
     fn keep(&self, name: &str) -> Result<PathBuf> {
-        let path = self.home.folder("backups")?.join(name);
+        let path = backups_folder(self.home)?.join(name);
         for skipped in self.write(&path).with_context(|| format!("cannot write {}", path.display()))? {
             tracing::warn!("{}", left_out(&skipped));
         }
+        hand_over(self.home, &path);
         Ok(path)
     }
 
@@ -97,9 +102,24 @@ impl<'a> Backups<'a> {
     }
 
     fn names(&self) -> BTreeSet<String> {
-        let entries = fs::read_dir(self.folder()).into_iter().flatten().flatten();
-        entries.filter_map(|entry| entry.file_name().into_string().ok()).collect()
+        names_in(&self.folder())
     }
+}
+
+/// Made if it is absent.
+fn backups_folder(home: &Home) -> Result<PathBuf> {
+    home.folder("backups").inspect(|folder| hand_over(home, folder))
+}
+
+/// Root often backs up and restores the home of a service, which could not use what root left there as its own.
+/// Anyone else cannot give a file away, and has no need to.
+fn hand_over(home: &Home, path: &Path) {
+    home.path().metadata().and_then(|home| lchown(path, Some(home.uid()), Some(home.gid()))).ok();
+}
+
+fn names_in(folder: &Path) -> BTreeSet<String> {
+    let entries = fs::read_dir(folder).into_iter().flatten().flatten();
+    entries.filter_map(|entry| entry.file_name().into_string().ok()).collect()
 }
 
 pub fn left_out(path: &str) -> String {

@@ -3,11 +3,11 @@
 use std::fs;
 use std::time::Duration;
 
-use anyhow::Result;
+use anyhow::{Result, anyhow};
 use butler_core::Reader;
 use jiff::civil::{Date, Time};
 use jiff::tz::TimeZone;
-use jiff::{Timestamp, ToSpan};
+use jiff::{SignedDuration, Timestamp, ToSpan};
 use tokio::task::spawn_blocking;
 use tokio::time::{Instant, sleep};
 
@@ -25,10 +25,17 @@ const AFTER_THE_START: Duration = Duration::from_secs(5);
 /// A timer misses a suspend or a jump of the wall clock, so the clock is read this often.
 const LOOK_EVERY: Duration = Duration::from_secs(60);
 const AFTER_A_FAULT: Duration = Duration::from_secs(3600);
+/// To such a clock, what is recent looks old. One that was set by the wrong zone is less far out than this.
+const FAR_AHEAD: SignedDuration = SignedDuration::from_hours(24);
 /// What the butler itself needs on the disk meanwhile.
 const SPARE_BYTES: u64 = 32 << 20;
 
-pub async fn each_night(butler: &Butler, settings: &Settings) -> ! {
+/// `clock_error` gives a second opinion on how far this machine's clock is ahead, if there is one to be had.
+pub async fn each_night(
+    butler: &Butler,
+    settings: &Settings,
+    clock_error: impl AsyncFn() -> Option<SignedDuration>,
+) -> ! {
     let (mut last, mut retry) = (None, None::<Instant>);
     sleep(AFTER_THE_START).await;
     loop {
@@ -43,9 +50,14 @@ pub async fn each_night(butler: &Butler, settings: &Settings) -> ! {
                     health::fails(&butler.store, &Part::Backup, Fault::lasting(health::reason(error)));
                 }
             }
-            let tidied = retention::tidy(&butler.store, settings.keep_conversations_days).await;
+            let tidied = match clock_error().await {
+                Some(ahead) if ahead > FAR_AHEAD => {
+                    Err(anyhow!("this machine's clock is {} hours ahead", ahead.as_hours()))
+                }
+                _ => retention::tidy(&butler.store, settings.keep_conversations_days).await,
+            };
             if let Err(error) = &tidied {
-                tracing::error!("cannot delete what is too old: {error:#}");
+                tracing::warn!("nothing old is deleted for now: {error:#}");
             }
             (last, retry) = (Some(night), backup.and(tidied).err().map(|_| Instant::now() + AFTER_A_FAULT));
         }

@@ -14,7 +14,7 @@ use zip::ZipArchive;
 
 use super::archive::Draft;
 use super::contents::{self, ASIDE, FILES, FOLDERS, MANIFEST};
-use super::{Backups, Manifest, UNFINISHED, ensure_room, replay, seal};
+use super::{Backups, Manifest, UNFINISHED, ensure_room, hand_over, replay, seal};
 use crate::database;
 use crate::settings::Home;
 
@@ -71,6 +71,7 @@ impl Backup {
 
     pub fn unpack(mut self, home: &Home) -> Result<Unpacked<'_>> {
         let locks = (home.lock("run")?, home.lock("chat")?, Backups::lock(home)?);
+        ["run.lock", "chat.lock"].into_iter().for_each(|lock| hand_over(home, &home.path().join(lock)));
         let draft = Draft::new(home.path(), "restore")?;
         ensure_room(&draft.0, self.bytes)?;
         for index in 0..self.names.len() {
@@ -85,9 +86,11 @@ impl Backup {
         let store = Store::open(&draft.0, &features)?;
         store.write(|tx| gate::upkeep(tx, |permit| replay::prevent(permit, home.path())))?;
         drop(store);
-        nix::unistd::syncfs(File::open(&draft.0)?)?;
         let parts = fs::read_dir(&draft.0)?.map(|entry| Ok(entry?.file_name().to_string_lossy().into_owned()));
-        Ok(Unpacked { parts: parts.collect::<Result<_>>()?, draft, home, _locks: locks })
+        let parts: BTreeSet<String> = parts.collect::<Result<_>>()?;
+        self.names.iter().chain(&parts).for_each(|name| hand_over(home, &draft.0.join(name)));
+        nix::unistd::syncfs(File::open(&draft.0)?)?;
+        Ok(Unpacked { parts, draft, home, _locks: locks })
     }
 
     fn extract(&mut self, index: usize, draft: &Path) -> Result<()> {
@@ -122,6 +125,7 @@ impl Unpacked<'_> {
             .permissions(std::os::unix::fs::PermissionsExt::from_mode(0o700))
             .tempdir_in(home)?
             .keep();
+        hand_over(self.home, &aside);
         let out = self.displaced().into_iter().map(|name| (home.join(name), aside.join(name)));
         let moves: Vec<_> =
             out.chain(self.parts.iter().map(|name| (self.draft.0.join(name), home.join(name)))).collect();

@@ -14,7 +14,7 @@ use super::setup;
 use crate::butler::Butler;
 use crate::channel::telegram::{self, Api, Telegram};
 use crate::settings::{Settings, TelegramSettings};
-use crate::{backup, health, http, lanes};
+use crate::{backup, database, health, http, lanes};
 
 pub async fn run(settings: Settings) -> Result<()> {
     let _only_one = settings.home.lock("run")?;
@@ -23,6 +23,7 @@ pub async fn run(settings: Settings) -> Result<()> {
     let http = http::client()?;
     let channel = Rc::new(Telegram::new(Api::new(&settings.telegram, &http)?));
     let open = || {
+        database::upgrade(&settings.home)?;
         let first = Butler::new(&settings, &http)?;
         let code = first.store.write(|tx| {
             settings.owner.map_or(Ok(()), |id| pairing::appoint_owner(tx, id))?;
@@ -49,7 +50,7 @@ pub async fn run(settings: Settings) -> Result<()> {
         () = stopping => Ok(()),
         (ended, ..) = select_all(serving) => ended,
         never = health::keep_watch(&first.store, &settings) => never,
-        never = backup::each_night(&first, &settings) => never,
+        never = backup::each_night(&first, &settings, || staff[0].1.api.clock_error()) => never,
         never = first.sheets.keep_up(&first) => never,
         never = first.automations.keep_up(&first) => never,
         never = first.schedule.keep_time(&first) => never,

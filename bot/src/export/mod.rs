@@ -30,7 +30,7 @@ pub fn write(home: &Home, path: &Path) -> Result<BTreeSet<String>> {
         conversations::write(db, &mut archive)
     })?;
     archive.copy("audit.jsonl", &copy.join("audit.jsonl"))?;
-    let skipped = contents::copy(home, &mut archive, |name| contents::FOLDERS.contains(&name))?;
+    let skipped = contents::copy(home, &mut archive, Sort::Export)?;
     archive.finish().map(|()| skipped)
 }
 

@@ -1,6 +1,7 @@
 //! `butler export`.
 
 use std::collections::BTreeMap;
+use std::os::unix::fs::symlink;
 
 use serde_json::{Value, json};
 
@@ -113,6 +114,11 @@ fn it_holds_no_secret_and_no_name_leads_out_of_its_folder() {
     eventually("the menu", || home.telegram.calls("setMyCommands").pop());
     home.tap(&home.say("/invite", [])[0], "adult");
     home.upload("../../up.txt", "Up", []);
+    std::fs::create_dir_all(home.path("skills/theirs")).unwrap();
+    for link in ["skills/theirs/SKILL.md", "skills/theirs/notes.txt", "identity/link.md", "files/link"] {
+        symlink(home.path("butler.toml"), home.path(link)).unwrap();
+    }
+    symlink("..", home.path("skills/up")).unwrap();
     let (export, code) = (exported(&home), home.strings("SELECT code FROM invitations").remove(0));
     assert!(export.contains_key("calendars/2-..-School.ics") && export.contains_key("uploads/1-..-..-up.txt"));
     for (name, text) in export {

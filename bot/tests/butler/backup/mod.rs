@@ -103,11 +103,15 @@ fn it_holds_the_home_less_backups_and_locks_and_is_private() {
     put(&home.path("files/bike.lock"), "1234");
     put(&shell.path("shared/SKILL.md"), "linked");
     symlink(shell.path("shared"), home.path("skills/shared")).unwrap();
-    symlink(shell.path("shared/SKILL.md"), home.path("files/link")).unwrap();
+    for link in ["files/link", "skills/tidy/link"] {
+        symlink(shell.path("shared/SKILL.md"), home.path(link)).unwrap();
+    }
+    symlink(shell.path(""), home.path("skills/no-skill")).unwrap();
     shell.does(&home, &["backup", home.path("earlier.zip").to_str().unwrap()]);
 
     let said = shell.does(&home, &["backup", "b.zip"]);
     assert!(said.contains("secrets") && said.contains("left out \"files/link\""), "{said}");
+    assert_eq!(said.matches("left out").count(), 3, "{said}");
     assert_eq!(mode(&shell.path("b.zip")), 0o600);
     assert_eq!(
         unzipped(&shell.path("b.zip")).into_keys().collect::<Vec<_>>().join(" "),

@@ -3,8 +3,8 @@
 use std::collections::BTreeMap;
 use std::fs::{self, File};
 use std::io::{Cursor, Write};
-use std::os::unix::fs::MetadataExt;
-use std::process::Stdio;
+use std::os::unix::fs::{MetadataExt, chown};
+use std::process::{Command, Stdio};
 
 use ring::digest::{SHA256, digest};
 use rusqlite::Connection;
@@ -90,6 +90,33 @@ fn a_used_home_is_replaced_only_when_told_and_is_kept_aside_in_the_same_folder()
     home.start();
     assert_eq!(home.strings("SELECT text FROM list_items ORDER BY id"), ["milk", "Käse", "=2+2", "tea"]);
     shell.refuses(&home, &["restore", "--force", "b.zip"], "stop it first");
+}
+
+#[test]
+fn files_come_back_whatever_they_are_called() {
+    let (shell, from, to) = (Shell::new(), Stored::newest().home(), Home::new());
+    for name in ["back\\/slash\\", "two\nlines", "Käse/€", ".hidden", ".a.butler-draft/b", "c:/..d", " ", "butler.db"]
+    {
+        put(&from.path("files").join(name), name);
+    }
+    shell.does(&from, &["backup", "b.zip"]);
+    shell.does(&to, &["restore", "b.zip"]);
+    assert_eq!(files(&to.path("files")), files(&from.path("files")));
+}
+
+#[test]
+fn what_root_leaves_in_a_services_home_is_the_services() {
+    const SERVICE: u32 = 54_321;
+    let (shell, home) = (with_backup(&Stored::numbered(1)), Home::new());
+    if chown(home.folder.path(), Some(SERVICE), Some(SERVICE)).is_err() {
+        return eprintln!("skipped: only root can do this to a home");
+    }
+    for command in ["restore b.zip", "restore --force b.zip", "backup -", "export e.zip"] {
+        assert!(shell.command(&home, &command.split(' ').collect::<Vec<_>>()).output().unwrap().status.success());
+        let mut others = Command::new("find");
+        others.arg(home.folder.path()).args(["!", "-uid", &SERVICE.to_string()]);
+        assert_eq!(String::from_utf8(others.output().unwrap().stdout).unwrap(), "", "{command}");
+    }
 }
 
 #[test]

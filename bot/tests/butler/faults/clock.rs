@@ -71,3 +71,19 @@ fn what_repeats_comes_back_from_a_future_that_never_was() {
     home.say("hello", []);
     assert_eq!(home.sql::<i64>("SELECT due FROM reminders"), due);
 }
+
+#[test]
+#[ignore = "needs libfaketime: make faults"]
+fn a_clock_that_is_far_ahead_deletes_nothing() {
+    let mut home = Home::running();
+    let mut clock = Clock::of(&mut home);
+    home.sent = None;
+    home.settings("keep_conversations_days = 30");
+    home.upload("letter.txt", "Sports day", []);
+    let kept = |home: &Home| home.sql::<i64>("SELECT count(*) FROM entries UNION ALL SELECT count(*) FROM uploads");
+    let before = kept(&home);
+    restart_at(&mut home, &mut clock, 400 * DAY);
+    eventually("the night's round", || home.log().contains("nothing old is deleted").then_some(()));
+    assert!(kept(&home) == before && !before.contains(&0));
+    assert_eq!(home.path("backups").read_dir().unwrap().count(), 1);
+}

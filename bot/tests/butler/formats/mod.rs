@@ -168,3 +168,16 @@ fn an_upgrade_does_not_begin_without_its_backup() {
     assert!(!worked && said.contains("cannot back up the database before its upgrade"), "{said}");
     assert!(fs::read(home.path("butler.db")).unwrap() == before);
 }
+
+#[test]
+fn a_database_is_not_upgraded_under_an_older_butler_that_still_runs() {
+    let (home, shell) = (Stored::numbered(1).home(), Shell::new());
+    let (older, before) = (fs::File::create(home.path("run.lock")).unwrap(), home.strings(VERSIONS));
+    older.lock().unwrap();
+    let (worked, said) = home.run(&["agenda"], "");
+    assert!(!worked && said.contains("restart it"), "{said}");
+    shell.does(&home, &["backup", "b.zip"]);
+    assert_eq!(home.strings(VERSIONS), before);
+    older.unlock().unwrap();
+    assert!(home.run(&["agenda"], "").0);
+}
