@@ -1,5 +1,6 @@
 //! The database, which is only read: it is neither migrated nor mended.
 
+use std::io;
 use std::time::Duration;
 
 use anyhow::{Result, ensure};
@@ -14,6 +15,8 @@ use crate::settings::{Home, Settings};
 
 /// The check reads every page.
 const PATIENCE: Duration = Duration::from_secs(60);
+/// How SQLite says that it could not get at the file.
+const OUT_OF_REACH: [&str; 4] = ["unable to open", "readonly", "is locked", "disk I/O"];
 
 /// What the other checks want to know of the household.
 #[derive(Default)]
@@ -82,8 +85,11 @@ fn with_fix(error: &anyhow::Error) -> String {
     match () {
         // These name their own.
         () if why.contains("newer Butler") || why.contains("butler restore") => why,
-        () if why.contains("unable to open") || why.contains("readonly") => {
-            format!("{why}. Run this as the user who owns the home, or give it to them with chown")
+        // The file may well be sound, and a restore would lose what is new in it.
+        () if error.chain().any(|cause| cause.is::<io::Error>())
+            || OUT_OF_REACH.iter().any(|words| why.contains(words)) =>
+        {
+            format!("{why}. Check BUTLER_HOME, and run this as the user who owns the home")
         }
         () => format!(
             "it is corrupt or lost ({why}). Stop the butler, and run `butler restore --force` with the newest file in backups/"

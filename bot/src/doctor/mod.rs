@@ -45,9 +45,10 @@ pub async fn examine(mut hear: impl FnMut(Finding)) -> Result<()> {
     }
     let stored = &Stored::read(settings);
 
-    // Without the file, a default address might be the wrong one to hand a key or a query to.
+    // Without the file, a default address might be the wrong one to hand a key or a query to, and
+    // what seems to be unset may be in it.
     let mut checks = FuturesOrdered::<LocalBoxFuture<Vec<Finding>>>::new();
-    if is_whole || settings.telegram.url.is_some() {
+    if is_whole || settings.telegram.url.is_some() && settings.telegram.token.is_some() {
         checks.push_back(telegram::check(FIRST, settings.telegram.clone(), settings, stored, http).boxed_local());
     }
     for own in &settings.butler {
@@ -55,7 +56,7 @@ pub async fn examine(mut hear: impl FnMut(Finding)) -> Result<()> {
         checks.push_back(telegram::check(&own.name, bot, settings, stored, http).boxed_local());
     }
     let mut seen = Vec::new();
-    for model in settings.every_model().filter(|model| is_whole || model.url.is_some()) {
+    for model in settings.every_model().filter(|model| is_whole || model.url.is_some() && model.name.is_some()) {
         let identity = (&model.name, model.url.as_ref().map(|address| &address.0));
         if !seen.contains(&identity) {
             seen.push(identity);
@@ -66,7 +67,7 @@ pub async fn examine(mut hear: impl FnMut(Finding)) -> Result<()> {
         checks.push_back(services::search(settings, http).boxed_local());
     }
     checks.push_back(services::connected(settings, http).boxed_local());
-    checks.push_back(machine::check(settings).boxed_local());
+    checks.push_back(machine::check(settings, is_whole).boxed_local());
     checks.push_back(database::check(settings, stored).boxed_local());
     while let Some(findings) = checks.next().await {
         findings.into_iter().for_each(&mut hear);

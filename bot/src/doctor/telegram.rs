@@ -36,7 +36,13 @@ pub async fn check(
         Err(error) => return vec![Finding::of(&about("token"), Err(error))],
     };
     let findings = async {
-        let me = match in_time(async { api.me().await.map_err(with_fix) }).await {
+        let refused = |fault| match fault {
+            Fault::WrongToken if butler != FIRST => {
+                anyhow!("Telegram refused it: copy it again from @BotFather into `token` in its [[butler]]")
+            }
+            fault => with_fix(fault),
+        };
+        let me = match in_time(async { api.me().await.map_err(refused) }).await {
             Ok(me) => me,
             Err(error) => return vec![Finding::of(&about("token"), Err(error))],
         };

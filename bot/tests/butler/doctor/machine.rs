@@ -1,5 +1,6 @@
 use std::fs::{self, OpenOptions};
 use std::os::unix::fs::FileExt;
+use std::path::{Path, PathBuf};
 use std::process::Command;
 
 use super::{Report, chmod, contents, home};
@@ -66,14 +67,45 @@ fn a_worker_that_is_missing_or_whose_lock_fails() {
     fs::hard_link(&home.program, folder.path().join("butler")).unwrap();
     home.program = folder.path().join("butler");
     Report::of(&home).fails_only("Sandbox", &["research-worker", "beside butler"]);
-    for (script, words) in [
+    for (text, words) in [
         ("echo 'open a file: ALLOWED'; exit 1", "open a file"),
         ("echo 'seccomp was refused' >&2; exit 1", "seccomp was refused"),
         ("exit 0", "could not lock"),
     ] {
-        // Written by another process, since a thread that forks meanwhile would keep the file busy.
-        let write = "printf '#!/bin/sh\\n%s\\n' \"$0\" > research-worker; chmod 700 research-worker";
-        assert!(Command::new("sh").args(["-c", write, script]).current_dir(&folder).status().unwrap().success());
+        script(folder.path(), "research-worker", text);
         Report::of(&home).fails_only("Sandbox", &[words, "selftest"]);
     }
+}
+
+#[test]
+fn a_home_that_this_user_cannot_use_fails_and_is_not_called_corrupt() {
+    let mut home = used();
+    fs::remove_dir(home.path("files")).unwrap();
+    fs::write(home.path("files"), "").unwrap();
+    chmod(&home.path("files"), 0o600);
+    Report::of(&home).fails_only("Disk", &["files is not a folder"]);
+    fs::remove_file(home.path("files")).unwrap();
+
+    // Root may write whatever a mode says, unless it gives that power up.
+    let folder = tempfile::tempdir_in(env!("CARGO_TARGET_TMPDIR")).unwrap();
+    if nix::unistd::getuid().is_root() {
+        let run = format!(
+            "exec /usr/bin/setpriv --bounding-set=-dac_override,-dac_read_search {} \"$@\"",
+            home.program.display()
+        );
+        home.program = script(folder.path(), "butler", &run);
+    }
+    chmod(&home.path("butler.db"), 0o400);
+    Report::of(&home).fails_only("Disk", &["cannot write butler.db", "chmod"]);
+    chmod(home.folder.path(), 0o000);
+    let report = Report::as_it_is(&home);
+    chmod(home.folder.path(), 0o700);
+    assert!(!report.has("✗ Database", &["who owns the home"]).printed.contains("restore"));
+}
+
+/// Written by another process, since a thread that forks meanwhile would keep the file busy.
+fn script(folder: &Path, name: &str, text: &str) -> PathBuf {
+    let write = "printf '#!/bin/sh\\n%s\\n' \"$0\" > \"$1\"; chmod 700 \"$1\"";
+    assert!(Command::new("sh").args(["-c", write, text, name]).current_dir(folder).status().unwrap().success());
+    folder.join(name)
 }

@@ -142,3 +142,13 @@ fn what_would_stop_a_run_is_a_finding_and_the_rest_goes_on() {
     fs::write(home.path("identity/butler.md"), "x".repeat(9_000)).unwrap();
     Report::of(&home).has("✗ Settings", &["over 8 KB"]);
 }
+
+#[test]
+fn what_unreadable_settings_may_hold_is_not_called_unset() {
+    let mut home = home();
+    home.env.insert("BUTLER_OWNER", "@ann".into());
+    Report::of(&home).fails_only("Settings", &["numeric"]);
+    home.env.retain(|name, _| name.ends_with("_URL") || *name == "BUTLER_HOME");
+    home.settings("timezone = 'UTC'\ntelegram.token = '1:SECRET'\nmodel.name = 'openai:m'\noops");
+    Report::of(&home).fails_only("Settings", &["line 4"]);
+}

@@ -11,6 +11,8 @@ fn a_bad_token() {
     let mut home = home();
     home.env.insert("BUTLER_TELEGRAM_TOKEN", "123456:SECRET-other".into());
     Report::of(&home).fails_only("Telegram token", &["refused", "@BotFather"]);
+    home.settings("[[butler]]\nname = 'cook'\ntoken = '7:SECRET'");
+    Report::of(&home).has("✗ Telegram (cook) token", &["`token` in its [[butler]]"]);
 }
 
 #[test]
