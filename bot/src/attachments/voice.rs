@@ -35,7 +35,10 @@ impl Scribe {
             ),
             (None, _) => return None,
         };
-        Some(Self { url, key, model: own.model.clone().unwrap_or_else(|| "whisper-1".into()), http: http.clone() })
+        // OpenAI retires whisper-1 in February 2027. Other servers know only that name.
+        let is_openai = url.host_str().is_some_and(|host| host.ends_with(".openai.com"));
+        let model = own.model.as_deref().unwrap_or(if is_openai { "gpt-transcribe" } else { "whisper-1" }).into();
+        Some(Self { url, key, model, http: http.clone() })
     }
 
     pub async fn transcribe(&self, ending: &str, sound: Vec<u8>) -> Result<String, Rich> {
@@ -60,6 +63,24 @@ impl Scribe {
             Some("") => Err(say!("voice-silent")),
             Some(text) => Ok(text.to_owned()),
             None => Err(failed("no text in its answer".into())),
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_usual_model_is_one_that_its_server_has() {
+        for (settings, model) in [
+            ("model.name = 'openai:m'", "gpt-transcribe"),
+            ("model.name = 'ollama:m'\ntranscription.url = 'https://api.openai.com/v1'", "gpt-transcribe"),
+            ("model.name = 'openai:m'\nmodel.url = 'http://nas:8000/v1'", "whisper-1"),
+            ("model.name = 'openai:m'\ntranscription.model = 'mine'", "mine"),
+        ] {
+            let scribe = Scribe::new(&toml_edit::de::from_str(settings).unwrap(), &http::client().unwrap());
+            assert_eq!(scribe.unwrap().model, model, "{settings}");
         }
     }
 }

@@ -13,7 +13,8 @@ use super::{Answer, Ending, Message, Model, Prompt, Provider, ToolSpec};
 pub(super) const PROVIDER: Provider =
     Provider { name: "anthropic", address: "https://api.anthropic.com/v1", request, fold, read };
 
-const LONGEST_ANSWER_TOKENS: u32 = 4_096;
+/// Thinking counts towards it, and whether a model thinks unasked depends on the model.
+const LONGEST_ANSWER_TOKENS: u32 = 16_384;
 
 fn request(model: &Model, prompt: &Prompt) -> RequestBuilder {
     let cached = json!({"type": "ephemeral"});

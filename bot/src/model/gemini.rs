@@ -95,9 +95,11 @@ fn read(body: &Value) -> Option<Answer> {
     }
     step.reasoning = json!({"gemini": signatures, "gemini_ids": step.calls.iter().any(|call| !call.id.is_empty())});
     let ending = match candidate["finishReason"].as_str() {
-        Some("SAFETY" | "RECITATION" | "BLOCKLIST" | "PROHIBITED_CONTENT" | "SPII" | "IMAGE_SAFETY") => Ending::Refused,
+        Some("SAFETY" | "RECITATION" | "BLOCKLIST" | "PROHIBITED_CONTENT" | "SPII" | "IMAGE_SAFETY" | "ESCALATION") => {
+            Ending::Refused
+        }
         Some("MALFORMED_FUNCTION_CALL" | "UNEXPECTED_TOOL_CALL" | "TOO_MANY_TOOL_CALLS") => Ending::BrokenCall,
-        Some("MAX_TOKENS") => Ending::Cut,
+        Some("MAX_TOKENS" | "CONTINUATION") => Ending::Cut,
         _ => Ending::Finished,
     };
     Some(Answer { step, ending, usage })

@@ -1,4 +1,4 @@
-//! The model: four wire formats behind one call, with retries.
+//! The model: five wire formats behind one call, with retries.
 
 mod anthropic;
 pub mod choice;
@@ -9,6 +9,7 @@ mod openai;
 mod outage;
 mod prompt;
 mod quirk;
+mod responses;
 mod stream;
 mod trial;
 mod usage;
@@ -26,7 +27,7 @@ pub use self::local::find_local;
 use self::outage::Complaint;
 pub use self::outage::Outage;
 pub use self::prompt::{Answer, Ending, Message, Prompt, ToolSpec, without_thinking};
-use self::quirk::Quirks;
+use self::quirk::{Quirk, Quirks};
 pub use self::trial::Trial;
 pub use self::usage::{Meter, Usage};
 use crate::http;
@@ -136,13 +137,14 @@ impl Model {
             Failed { outage, asked_pause: None }
         };
         let allowed_for = self.quirks.clone();
-        let response = (self.provider.request)(self, prompt).timeout(self.patience).send().await.map_err(lost)?;
+        let wire = if allowed_for.has(Quirk::OnlyResponses) { &responses::PROVIDER } else { self.provider };
+        let response = (wire.request)(self, prompt).timeout(self.patience).send().await.map_err(lost)?;
         let status = response.status();
         let pause = response.headers().get(RETRY_AFTER).and_then(|value| outage::seconds(value.to_str().ok()?));
-        let body = stream::read(response, self.provider, hear).await.map_err(lost)?;
+        let body = stream::read(response, wire, hear).await.map_err(lost)?;
         let body = body.ok_or(Failed { outage: Outage::Unreachable, asked_pause: None })?;
         if status.is_success()
-            && let Some(answer) = (self.provider.read)(&body)
+            && let Some(answer) = (wire.read)(&body)
         {
             return Ok(Some(answer));
         }

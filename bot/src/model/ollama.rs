@@ -1,5 +1,6 @@
 //! Ollama's own chat API, which unlike its OpenAI one can set the size of the context.
 
+use butler_core::conversation::Step;
 use reqwest::RequestBuilder;
 use serde_json::{Value, json};
 
@@ -33,13 +34,19 @@ fn message(message: &Message) -> Value {
         Message::Assistant(step) => {
             let calls =
                 step.calls.iter().map(|call| json!({"function": {"name": call.tool, "arguments": arguments(call)}}));
-            json!({"role": "assistant", "content": step.text, "tool_calls": calls.collect::<Vec<_>>()})
+            let mut message =
+                json!({"role": "assistant", "content": step.text, "tool_calls": calls.collect::<Vec<_>>()});
+            if let Some(thinking) = step.reasoning["ollama"].as_str() {
+                message["thinking"] = thinking.into();
+            }
+            message
         }
     }
 }
 
 fn fold(whole: &mut Value, event: &Value, said: &mut String) -> bool {
     *said += extend(&mut whole["message"]["content"], &event["message"]["content"]);
+    extend(&mut whole["message"]["thinking"], &event["message"]["thinking"]);
     array(&mut whole["message"]["tool_calls"]).extend_from_slice(items(&event["message"]["tool_calls"]));
     for field in ["done_reason", "prompt_eval_count", "eval_count"] {
         whole[field] = event[field].clone();
@@ -50,5 +57,10 @@ fn fold(whole: &mut Value, event: &Value, said: &mut String) -> bool {
 fn read(body: &Value) -> Option<Answer> {
     let ending = if body["done_reason"] == "length" { Ending::Cut } else { Ending::Finished };
     let usage = usage(&[&body["prompt_eval_count"]], &Value::Null, &[&body["eval_count"]]);
-    Some(Answer { step: openai::step(body.get("message")?), ending, usage })
+    let message = body.get("message")?;
+    Some(Answer {
+        step: Step { reasoning: json!({"ollama": message["thinking"]}), ..openai::step(message) },
+        ending,
+        usage,
+    })
 }

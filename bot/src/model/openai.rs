@@ -21,7 +21,6 @@ const REASONING: [&str; 2] = ["reasoning_content", "reasoning_details"];
 const SIGNATURE: &str = "extra_content";
 
 fn request(model: &Model, prompt: &Prompt) -> RequestBuilder {
-    let version = if model.url.path() == "/" { "v1" } else { "" };
     let mut body = body(model, prompt, message);
     if model.quirks.has(Quirk::RolesAlternate) {
         body["messages"] = alternating(items(&body["messages"])).into();
@@ -41,7 +40,12 @@ fn request(model: &Model, prompt: &Prompt) -> RequestBuilder {
     if model.quirks.has(Quirk::NoReasoningBack) {
         array(&mut body["messages"]).iter_mut().filter_map(Value::as_object_mut).for_each(drop_reasoning);
     }
-    model.with_key(model.post(version, "chat/completions"), "authorization", "Bearer ").json(&body)
+    post(model, "chat/completions").json(&body)
+}
+
+pub(super) fn post(model: &Model, path: &str) -> RequestBuilder {
+    let version = if model.url.path() == "/" { "v1" } else { "" };
+    model.with_key(model.post(version, path), "authorization", "Bearer ")
 }
 
 fn calls(message: &mut Map<String, Value>) -> impl Iterator<Item = &mut Map<String, Value>> {
@@ -204,15 +208,20 @@ fn read(body: &Value) -> Option<Answer> {
 
 pub(super) fn step(message: &Value) -> Step {
     let call = |call: &Value| {
-        let arguments = match &call["function"]["arguments"] {
-            Value::Null => json!({}),
-            Value::String(json) if json.trim().is_empty() => json!({}),
-            Value::String(json) => serde_json::from_str(json).unwrap_or_default(),
-            other => other.clone(),
-        };
+        let arguments = parsed(&call["function"]["arguments"]);
         Call { id: text(&call["id"]), tool: text(&call["function"]["name"]), arguments }
     };
     let parts = items(&message["content"]).iter().map(|part| text(&part["text"]));
     let text = [text(&message["content"])].into_iter().chain(parts).collect();
     Step { text, calls: items(&message["tool_calls"]).iter().map(call).collect(), reasoning: Value::Null }
+}
+
+/// A call's arguments, or null if they are not JSON.
+pub(super) fn parsed(arguments: &Value) -> Value {
+    match arguments {
+        Value::Null => json!({}),
+        Value::String(json) if json.trim().is_empty() => json!({}),
+        Value::String(json) => serde_json::from_str(json).unwrap_or_default(),
+        other => other.clone(),
+    }
 }

@@ -15,6 +15,14 @@ use crate::health::{self, Fault, Part};
 /// How llama.cpp, OpenAI and vLLM, Anthropic and Gemini say that a prompt does not fit.
 const TOO_LONG: [&str; 5] =
     ["context size", "context length", "context window", "prompt is too long", "exceeds the maximum number of tokens"];
+/// OpenAI's codes, which come with 429, and Anthropic's words, which come with 400. No wait cures these.
+const NO_CREDIT: [&str; 5] = [
+    "insufficient_quota",
+    "credit_balance_exhausted",
+    "spend_limit_",
+    "usage_limit_exceeded",
+    "credit balance is too low",
+];
 const NO_TOOLS: [&str; 4] = ["not support tools", "--jinja", "tool-call-parser", "tools with reasoning_effort"];
 
 /// It reads as one line for a member, and holds nothing that the server sent.
@@ -113,8 +121,7 @@ impl Model {
         tracing::warn!("{} answered {code}: {}", self.name, shorten(&shown, 300).escape_debug());
         let has_picture = prompt.messages.iter().any(|message| matches!(message, Message::Picture { .. }));
         match code {
-            // OpenAI says this with 429 and Anthropic with 400, and no wait cures it.
-            _ if error["code"] == "insufficient_quota" || says(&["credit balance is too low"]) => Outage::Status(402),
+            _ if NO_CREDIT.iter().any(|sign| complaint.whole().contains(sign)) => Outage::Status(402),
             429 => Outage::Status(429),
             _ if says(&TOO_LONG) => Outage::TooLong,
             200..300 if error.is_null() => Outage::Garbled,

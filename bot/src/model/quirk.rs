@@ -8,6 +8,8 @@ pub(super) enum Quirk {
     RolesAlternate,
     /// OpenAI's newer models take tools at this endpoint only with reasoning switched off.
     ToolsWithoutReasoning,
+    /// Its largest cannot switch reasoning off, and need the Responses API.
+    OnlyResponses,
     /// Mistral wants a call's id to be nine letters and digits, and OpenAI at most forty. Another model's may not be.
     ShortIds,
     NoStreamOptions,
@@ -30,6 +32,7 @@ impl Quirks {
         let shown = [
             (Quirk::RolesAlternate, says(&["alternate", "unexpected role", "expected last role"])),
             (Quirk::ToolsWithoutReasoning, says(&["tools with reasoning_effort"])),
+            (Quirk::OnlyResponses, says(&["not support 'none'"]) || says(&["v1/responses"]) && !says(&["'none'"])),
             (Quirk::ShortIds, says(&["with a length of 9", "maximum length 40,"])),
             (Quirk::NoStreamOptions, says(&["stream_options"])),
             (

@@ -57,7 +57,7 @@ fn anthropic() {
     assert_eq!((request.header("x-api-key"), request.header("anthropic-version")), (KEY, "2023-06-01"));
     assert!(
         body["model"] == "claude"
-            && body["max_tokens"].is_u64()
+            && body["max_tokens"].as_u64() >= Some(16_000)
             && body["tools"][0]["input_schema"]["type"] == "object"
     );
     assert_eq!(body["system"][0]["cache_control"]["type"], "ephemeral");
@@ -89,7 +89,7 @@ fn gemini() {
 
 #[test]
 fn ollama_with_a_context_large_enough_for_the_prompt() {
-    let call = json!({"role": "assistant", "content": "", "tool_calls": [{"function": {"name": "task_add", "arguments": {"title": "Milk"}}}]});
+    let call = json!({"role": "assistant", "content": "", "thinking": "hm", "tool_calls": [{"function": {"name": "task_add", "arguments": {"title": "Milk"}}}]});
     let reply = json!({"message": {"role": "assistant", "content": "Hello."}, "done": true});
     let (_, body) = second_request(
         "ollama:qwen3:8b",

@@ -69,6 +69,47 @@ fn a_complaint_that_outlasts_its_remedy_is_not_tried_for_ever() {
 }
 
 #[test]
+fn a_model_that_takes_tools_only_at_the_responses_api_is_asked_there() {
+    let thought = json!({"type": "reasoning", "id": "rs_1", "summary": [], "encrypted_content": "sealed"});
+    let call = json!({"type": "function_call", "call_id": "call_1", "name": "task_list", "arguments": "{}"});
+    let ending =
+        |kind: &str, response| Response::Events(vec![json!({"type": kind, "response": response})], Duration::ZERO);
+    let home = with_model("openai:m", move |request| {
+        let body = request.json();
+        let is_tool =
+            |tool: &Value| tool["name"].is_string() && tool["parameters"].is_object() && tool["strict"] == false;
+        let usage = json!({"input_tokens": 700, "output_tokens": 7});
+        match (request.url.path(), list(&body["input"])) {
+            ("/v1/chat/completions", _) if body["reasoning_effort"] == "none" => {
+                complaint(400, "Unsupported value: 'reasoning_effort' does not support 'none' with this model.")
+            }
+            ("/v1/chat/completions", _) => complaint(
+                400,
+                "Function tools with reasoning_effort: use /v1/responses or set reasoning_effort to 'none'.",
+            ),
+            (path, _)
+                if path != "/v1/responses" || body["store"] != false || !list(&body["tools"]).iter().all(is_tool) =>
+            {
+                complaint(400, "malformed")
+            }
+            (_, [.., last]) if last["content"] == "a saga" => {
+                ending("response.failed", json!({"output": [], "error": {"message": "It exceeds the context window."}}))
+            }
+            (_, [.., first, second, result]) if result["type"] == "function_call_output" => {
+                if (first, second, &result["call_id"]) != (&thought, &call, &call["call_id"]) {
+                    return complaint(400, "No tool call found for function call output");
+                }
+                let said = json!({"type": "message", "content": [{"type": "output_text", "text": "None."}]});
+                ending("response.completed", json!({"output": [said], "usage": usage}))
+            }
+            _ => ending("response.completed", json!({"output": [thought, call], "usage": usage})),
+        }
+    });
+    assert_eq!(texts(&home.say("tasks?", [])), ["None."]);
+    assert!(home.say("a saga", [])[0].text.contains("does not fit"));
+}
+
+#[test]
 fn gemini_gets_its_signature_and_its_id_back_at_either_endpoint() {
     let signed = json!({"extra_content": {"google": {"thought_signature": "sig"}}});
     let home = with_model("openai:gemini", move |request| match list(&request.json()["messages"]) {
@@ -101,6 +142,8 @@ fn an_error_that_no_wait_cures_is_named_and_not_tried_again() {
     let mid_stream = json!({"error": {"code": 500, "message": "Context size has been exceeded."}});
     for (error, words) in [
         (Response::json(429, json!({"error": {"code": "insufficient_quota"}})), "out of credit"),
+        (Response::json(429, json!({"error": {"code": "credit_balance_exhausted"}})), "out of credit"),
+        (Response::json(429, json!({"error": {"code": "project_spend_limit_exceeded"}})), "out of credit"),
         (complaint(400, "Your credit balance is too low to access the Anthropic API."), "out of credit"),
         (
             Response::json(400, json!([{"error": {"message": "API key expired. Please renew the API key."}}])),
@@ -167,6 +210,23 @@ fn wikipedia_gets_at_most_300_characters() {
     home.start();
     home.say("pool?", [call("research", json!({"question": "pool ".repeat(79)}))]);
     assert_eq!(home.web.state().requests.iter().map(|request| request.query("q").len()).max(), Some(300));
+}
+
+#[test]
+fn sources_with_long_addresses_all_arrive_as_links() {
+    let home = Home::running();
+    let pages: Vec<_> = (1..=5)
+        .map(|n| {
+            home.web.page(
+                &format!("/{n}{}", "a".repeat(1_900)),
+                "Pool",
+                &format!("<p>Pool {n} opens at {n} on Sunday.</p>"),
+            )
+        })
+        .collect();
+    home.model.state().worker_says = Some("It varies [1][2][3][4][5].".into());
+    let shown = home.say("pool?", [call("research", json!({"question": "When does the pool open on Sunday?"}))]);
+    assert!(pages.iter().all(|page| shown.iter().any(|shown| shown.links.contains(page))), "{:?}", texts(&shown));
 }
 
 #[test]

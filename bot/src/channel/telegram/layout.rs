@@ -9,6 +9,8 @@ use crate::channel::render::{self, Form, Glyph, Look};
 const MOST_UNITS: usize = 4_096;
 /// Telegram silently drops entities past about a hundred, and a dropped code span is a live link.
 const MOST_ENTITIES: usize = 90;
+/// It refuses a message whose entities, with their addresses, come to about 9,500 bytes.
+const MOST_LINK_BYTES: usize = 5_000;
 
 #[derive(Debug)]
 pub struct Page {
@@ -17,6 +19,16 @@ pub struct Page {
 }
 
 impl Page {
+    /// No cut makes a single link shorter.
+    fn fits(&self) -> bool {
+        let bytes = |entity: &MessageEntity| match &entity.kind {
+            Entity::TextLink { url } => Some(url.as_str().len()),
+            _ => None,
+        };
+        let links: Vec<_> = self.entities.iter().filter_map(bytes).collect();
+        self.entities.len() <= MOST_ENTITIES && (links.len() < 2 || links.iter().sum::<usize>() <= MOST_LINK_BYTES)
+    }
+
     /// The same text as one inert block, for when Telegram will not take the entities.
     pub fn bare(&self) -> Self {
         let whole = MessageEntity::new(Entity::Pre { language: None }, 0, self.text.encode_utf16().count());
@@ -32,7 +44,7 @@ pub fn pages(rich: &Rich) -> Vec<Page> {
         loop {
             let (head, tail) = rest.split_at(cut(rest, units));
             let page = page(render::trimmed(head));
-            if page.entities.len() <= MOST_ENTITIES {
+            if page.fits() {
                 pages.push(page);
                 rest = render::trimmed(tail);
                 break;

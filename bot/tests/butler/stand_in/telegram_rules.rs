@@ -27,6 +27,8 @@ pub fn check_text(text: &str, entities: &Value, most: usize) -> Result<(), Strin
         return Err("message is too long".into());
     } else if list(entities).len() > 100 {
         return Err("too many entities".into());
+    } else if entities.to_string().len() > 9_500 {
+        return Err("ENTITIES_TOO_LONG".into());
     }
     for (index, entity) in list(entities).iter().enumerate() {
         let (kind, (start, end)) = (entity["type"].as_str().unwrap_or(""), span(entity));
