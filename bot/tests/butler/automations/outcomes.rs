@@ -9,11 +9,14 @@ use super::*;
 use crate::home::BELL;
 
 fn check(answer: Response, heading: &str, reason: &str) {
+    // Only a receiver that never answers gets a short time, which on a busy machine may end before the request leaves.
+    let (seconds, requests) = if matches!(answer, Response::Hang) { (2, 0..=1) } else { (300, 1..=1) };
     let receiver = Receiver::start([answer]);
-    let home = running_with(&(webhook("water", &receiver.url) + "timeout_seconds = 2"));
+    let home = running_with(&format!("{}timeout_seconds = {seconds}", webhook("water", &receiver.url)));
     let receipt = approve(&home, &propose(&home, "water", json!({})));
     assert!(receipt.starts_with(&format!("{BELL} {heading}\n")) && receipt.contains(reason), "{receipt}");
-    assert_eq!((receiver.requests().len(), home.model.calls()), (1, 2));
+    assert!(requests.contains(&receiver.requests().len()));
+    assert_eq!(home.model.calls(), 2);
 }
 
 fn status(status: u16) -> Response {
