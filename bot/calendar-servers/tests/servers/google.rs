@@ -114,6 +114,18 @@ async fn a_write_whose_answer_is_lost_happens_once() {
 }
 
 #[tokio::test]
+async fn a_proxys_404_does_not_mean_that_a_task_is_gone() {
+    let (mut running, mirror) = start(GOOGLE_TASKS);
+    let new = NewTask { uid: "bins".into(), title: "Bins".into(), ..NewTask::default() };
+    let item = mirror.create(&Object::new_task(&new, &now()).unwrap()).await.unwrap();
+    let tasks = running.ask("stranded_proxy", json!([])).as_str().unwrap().parse().unwrap();
+    let endpoints = Endpoints { tasks, ..endpoints(&running) };
+    let google = Google::new(client(None), endpoints, person(REFRESH_TOKEN.into()), now().time_zone().clone());
+    let failure = Mirror::new(Server::Google(google), GOOGLE_TASKS).update(&item, &parsed(&item)).await.unwrap_err();
+    assert!(failure.is_temporary(), "{failure}");
+}
+
+#[tokio::test]
 async fn tasks_keep_their_day_and_stay_visible_when_ticked_in_the_app() {
     let (mut running, mut mirror) = start(GOOGLE_TASKS);
     let new = NewTask {

@@ -155,6 +155,13 @@ def fail_after_write(status, reason):
 
 
 @command
+def stranded_proxy() -> str:
+    """The address of a proxy that has lost the server behind it."""
+    port = listen(plain(lambda *_: (404, {}, "404 page not found")))
+    return f"http://127.0.0.1:{port}/"
+
+
+@command
 def app(method, query, body):
     """Calls a method as Google's own app would."""
     return getattr(data, method)(query, body)
