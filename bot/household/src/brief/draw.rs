@@ -67,10 +67,7 @@ fn event(event: &Event, day: Date) -> Rich {
 /// A member's brief leaves out what is another member's to do.
 fn due_tasks(db: &Reader, member: Option<i64>, period: Period, now: &ZonedDateTime) -> Result<Vec<Rich>> {
     let line = |(_, task): (i64, Task)| {
-        let due = match task.due? {
-            Moment::At(time) => Moment::At(time.with_time_zone(now.time_zone().clone())),
-            day => day,
-        };
+        let due = task.due?.in_zone(now.time_zone());
         let doers = if task.repeat.is_some() { task.rota.get(..1).unwrap_or_default() } else { &task.rota[..] };
         let is_mine = member.is_none() || doers.is_empty() || doers.iter().any(|doer| doer.member.or(member) == member);
         let when = match &due {

@@ -10,7 +10,7 @@ use serde::Deserialize;
 use super::event::{LONGEST_LINE, people};
 use super::{Calendar, Event, Viewer, times};
 use crate::record::folded;
-use crate::repeat;
+use crate::{repeat, when};
 
 const LONGEST_NOTES: usize = 4_000;
 const MOST_GUESTS: usize = 50;
@@ -131,6 +131,9 @@ impl Details {
             _ => Ok(day.into()),
         };
         let (start, range_end) = match self.start.as_deref().map(folded) {
+            Some(words) if let Some(start) = old.and_then(|old| when::shifted(&words, &old.start)) => {
+                (Some(when::ahead(start.in_zone(now.time_zone()), now)?.into()), None)
+            }
             Some(words) => {
                 let bare = words.replace("all day", "").replace("all-day", "");
                 let (start, end) = match old_start {

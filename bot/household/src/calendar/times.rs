@@ -24,7 +24,7 @@ pub(super) fn start(words: &str, day: Option<Date>, now: &ZonedDateTime) -> Resu
     // An event that is under way may be given its own day again.
     let ahead = |start: Moment| if Some(start.date()) == day { Ok(start) } else { when::ahead(start, now) };
     let range = [" to ", " until ", "–", "-"].iter().find_map(|joint| words.rsplit_once(joint));
-    if let Some([first, last]) = range.and_then(|(first, last)| days_of_one_month(first, last))
+    if let Some([first, last]) = range.and_then(|(first, last)| when::days_of_one_month(first, last))
         && let Ok(first @ Moment::Day(_)) = read(&first)
     {
         return Ok((ahead(first)?.into(), Some(last)));
@@ -44,21 +44,6 @@ pub(super) fn start(words: &str, day: Option<Date>, now: &ZonedDateTime) -> Resu
     Ok((ahead(start)?.into(), end.map(str::to_owned)))
 }
 
-/// Both days in full, for "11-13 march" or "march 11 to 13".
-fn days_of_one_month(first: &str, last: &str) -> Option<[String; 2]> {
-    let number = |word: &str| {
-        let digits = ["st", "nd", "rd", "th"].iter().find_map(|ending| word.strip_suffix(ending)).unwrap_or(word);
-        digits.parse::<u8>().ok()
-    };
-    let (first, last) =
-        (first.trim().trim_start_matches("from ").trim_start_matches("the "), last.trim().trim_start_matches("the "));
-    match (first.rsplit_once(' '), last.split_once(' ')) {
-        (None, Some((day, month))) if number(first)? < number(day)? => Some([format!("{first} {month}"), last.into()]),
-        (Some((month, day)), None) if number(day)? < number(last)? => Some([first.into(), format!("{month} {last}")]),
-        _ => None,
-    }
-}
-
 fn names_only_a_weekday(words: &str) -> bool {
     const DAYS: [&str; 7] = ["mon", "tue", "wed", "thu", "fri", "sat", "sun"];
     DAYS.iter().any(|day| words.trim_start_matches("on ").starts_with(day))
@@ -70,23 +55,11 @@ fn is_shortly_before(start: &Moment, end: &str) -> bool {
     end.ends_with("pm") && when::moment(end, start).is_ok_and(|end| end.date() == start.date())
 }
 
-/// A length such as "2 hours" or "an hour".
-pub(super) fn length(words: &str) -> Option<Span> {
-    let words = words.trim().to_lowercase().replace("half an hour", "30 minutes");
-    let words = words.trim_start_matches("for ").split(' ').filter(|word| *word != "and");
-    let numbered = words.map(|word| match word {
-        "a" | "an" | "one" => "1",
-        "two" => "2",
-        "three" => "3",
-        "four" => "4",
-        word => word,
-    });
-    // "16:00:00" is a length to the parser, and a time to everyone else.
-    Some(numbered.collect::<Vec<_>>().join(" "))
-        .filter(|text| !text.contains(':'))?
-        .parse()
-        .ok()
-        .filter(|span: &Span| !span.is_negative())
+/// A length such as "for 2 hours" or `PT2H`.
+fn length(words: &str) -> Option<Span> {
+    let words = words.trim().to_lowercase();
+    let iso = || words.parse().ok().filter(|_| words.starts_with('p'));
+    when::span(words.trim_start_matches("for ")).or_else(iso).filter(|span| !span.is_negative())
 }
 
 /// A length in minutes, where a bare number is minutes.

@@ -4,7 +4,7 @@ use std::cmp::Ordering::{self, Equal, Greater, Less};
 
 use anyhow::{Context, Result, ensure};
 use butler_core::{Ask, Kind, Problem, Reader};
-use jiff::ToSpan;
+
 use rust_decimal::Decimal;
 
 use super::sheet::{Sheet, cell};
@@ -96,16 +96,7 @@ fn period(ask: &Ask, words: &str) -> Option<Period> {
     if let Some(day) = date::value(words).filter(|_| !words.contains(" to ")) {
         return Some(Period { from: day, until: day.tomorrow().ok()? });
     }
-    let Period { from, until } = when::period(words, &ask.now).ok()?;
-    let today = ask.now.date();
-    Some(match words {
-        // A calendar looks ahead from today, and a sheet is a record of what has happened.
-        "this week" => Period { from: until.saturating_sub(1.week()), until },
-        _ if from > today && from.day() == 1 && until.day() == 1 && words.chars().all(char::is_alphabetic) => {
-            Period { from: from.saturating_sub(1.year()), until: until.saturating_sub(1.year()) }
-        }
-        _ => Period { from, until },
-    })
+    when::past_period(words, &ask.now).ok()
 }
 
 impl Wanted {

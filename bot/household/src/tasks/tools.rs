@@ -80,7 +80,10 @@ impl Given {
         };
         match due {
             Some(due) if is_none(due) => (task.due, task.repeat) = (None, None),
-            Some(due) => task.due = Some(when::ahead(when::moment(due, &ask.now)?, &ask.now)?),
+            Some(due) => {
+                let due = task.due.as_ref().map_or_else(|| due.to_owned(), |old| when::moving(due, old, &ask.now));
+                task.due = Some(when::ahead(when::moment(&due, &ask.now)?, &ask.now)?);
+            }
             None => {}
         }
         match repeat {

@@ -47,11 +47,13 @@ pub(super) struct Clock {
     settled: bool,
     /// Whether only its two digits say so.
     padded: bool,
+    /// Whether it is written as "9:00" or "10:30" are, which both clocks do.
+    on_either_clock: bool,
 }
 
 impl Clock {
     fn sharp(hour: i32) -> Self {
-        Self { hour, minutes: 0, seconds: 0, settled: true, padded: false }
+        Self { hour, minutes: 0, seconds: 0, settled: true, padded: false, on_either_clock: false }
     }
 
     /// "10:30" alone is in the morning, but gives way to a part of the day that is said with it.
@@ -63,6 +65,16 @@ impl Clock {
     /// Nobody means three at night by "at 3", but "at 8" may be breakfast or dinner.
     pub fn is_ambiguous(self) -> bool {
         !self.settled && (6..=11).contains(&self.hour)
+    }
+
+    /// Whether it is "9:00" or "10:30", and so in the morning on a day that is named.
+    pub fn is_on_either_clock(self) -> bool {
+        self.on_either_clock
+    }
+
+    /// Whether even its day leaves it open.
+    pub fn needs_am_or_pm(self) -> bool {
+        self.is_ambiguous() && !self.on_either_clock
     }
 
     pub fn on(self, date: Date, part: Option<PartOfDay>) -> Result<DateTime> {
@@ -92,9 +104,11 @@ pub(super) fn read<'a>(words: &'a [&'a str]) -> Option<(Clock, &'a [&'a str])> {
                 ("pm", hour @ 1..=23) => hour % 12 + 12,
                 _ => return None,
             };
-            (Clock { hour, settled: true, padded: false, ..clock }, rest)
+            (Clock { hour, settled: true, padded: false, on_either_clock: false, ..clock }, rest)
         }
-        [time, "h" | "uhr" | "hrs", rest @ ..] => (Clock { settled: true, ..digits(time)? }, rest),
+        [time, "h" | "uhr" | "hrs", rest @ ..] => {
+            (Clock { settled: true, on_either_clock: false, ..digits(time)? }, rest)
+        }
         [time, rest @ ..] => (digits(time)?, rest),
         [] => return None,
     };
@@ -114,6 +128,7 @@ fn digits(word: &str) -> Option<Clock> {
     };
     // "09:00" and "10:30" are how the 24-hour clock is written; "9:00" is not.
     let padded = word.starts_with('0') || word.find(':') == Some(2);
-    let clock = Clock { hour, minutes, seconds, settled: padded || hour > 12, padded };
+    let on_either_clock = word.contains(':') && !word.starts_with('0') && (7..=11).contains(&hour);
+    let clock = Clock { hour, minutes, seconds, settled: padded || hour > 12, padded, on_either_clock };
     (hour < 24 && minutes < 60 && seconds < 60).then_some(clock)
 }

@@ -12,13 +12,15 @@ use anyhow::{Result, ensure};
 use butler_core::{Problem, Rich, say};
 use jiff::ZonedDateTime;
 use jiff::civil::{Date, Time, Weekday};
+use jiff::tz::TimeZone;
 use serde::{Deserialize, Serialize};
 
-pub use self::period::{Period, last_second, period};
+pub use self::period::{Period, days_of_one_month, last_second, past_period, period};
 use self::phrase::Phrase;
+pub use self::phrase::span;
 pub use self::repeating::{Repeating, repeating, repeats};
 pub use self::series::{Series, Timing};
-pub use self::timing::{Offset, USUAL_TIME, time_of_day, timings};
+pub use self::timing::{Offset, time_of_day, timings};
 
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(untagged)]
@@ -32,6 +34,15 @@ impl Moment {
         match self {
             Self::At(time) => time.date(),
             Self::Day(date) => *date,
+        }
+    }
+
+    /// As the clocks in `zone` show it. A day is the same everywhere.
+    #[must_use]
+    pub fn in_zone(&self, zone: &TimeZone) -> Self {
+        match self {
+            Self::At(time) => Self::At(time.with_time_zone(zone.clone())),
+            Self::Day(date) => Self::Day(*date),
         }
     }
 
@@ -98,9 +109,31 @@ pub fn ahead(moment: Moment, now: &ZonedDateTime) -> Result<Moment> {
     Ok(moment)
 }
 
-/// Whether `words` give an hour that could as well be morning as evening, as "at 8" does.
-pub fn is_ambiguous(words: &str, now: &ZonedDateTime) -> bool {
-    Phrase::read(words, now).is_ok_and(|phrase| phrase.is_ambiguous())
+/// Where "an hour later" or "2 days earlier" puts what is now at `old`.
+pub fn shifted(words: &str, old: &Moment) -> Option<Moment> {
+    let span = match words.trim().to_lowercase().rsplit_once(' ')? {
+        (length, "later") => span(length)?,
+        (length, "earlier") => span(length)?.negate(),
+        _ => return None,
+    };
+    Some(match old {
+        Moment::At(time) => Moment::At(time.saturating_add(span)),
+        Moment::Day(date) => Moment::Day(date.saturating_add(span)),
+    })
+}
+
+/// The words for moving what is now at `old`, with the day or the time of day that they leave out.
+pub fn moving(words: &str, old: &Moment, now: &ZonedDateTime) -> String {
+    let old = old.in_zone(now.time_zone());
+    match (shifted(words, &old), Phrase::read(words, now), &old) {
+        (Some(Moment::At(time)), ..) => time.timestamp().to_string(),
+        (Some(Moment::Day(date)), ..) => date.to_string(),
+        (_, Ok(phrase), _) if !phrase.names_a_day() && old.date() > now.date() => format!("{}, at {words}", old.date()),
+        (_, Ok(phrase), Moment::At(time)) if !phrase.names_a_time() => {
+            format!("{words} at {}", time.strftime("%H:%M h"))
+        }
+        _ => words.to_owned(),
+    }
 }
 
 #[cfg(test)]

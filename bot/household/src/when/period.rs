@@ -22,24 +22,56 @@ pub fn period(text: &str, now: &ZonedDateTime) -> Result<Period> {
     let iso_pair = bare.split_once('/').filter(|(first, _)| first.contains('-'));
     let pair =
         [" to ", " until ", " through ", " and ", "..", " - ", "–"].iter().find_map(|joint| bare.split_once(joint));
-    let names_month = phrase::words(bare).iter().any(|word| day::month(word).is_some());
-    let day_pair = bare.split_once('-').filter(|_| names_month);
+    let day_pair = bare.split_once('-').filter(|_| names_month(bare));
     let Some((first, last)) = pair.or(iso_pair).or(day_pair) else { return single(bare, now) };
-    // In "11 to 13 march" and "march 11 to 13", the bare number is a day of the same month.
-    let in_month_of = |number: &str, other: &str| {
-        let day = number.trim().trim_start_matches("the ").trim_end_matches(char::is_alphabetic).parse().ok()?;
-        single(other, now).ok()?.from.with().day(day).build().ok().filter(|_| names_month)
-    };
-    if let Some(last) = in_month_of(last, first) {
-        return period(&format!("{} to {last}", single(first, now)?.from), now);
-    }
-    let from = in_month_of(first, last).map_or_else(|| single(first, now).map(|first| first.from), Ok)?;
+    let both = days_of_one_month(first, last).filter(|_| names_month(bare));
+    let [first, last] = &both.unwrap_or_else(|| [first.into(), last.into()]);
+    let from = single(first, now)?.from;
     // In "friday to monday", the Monday is the one after that Friday.
     let starts_with_weekday = phrase::words(last).first().and_then(|word| day::weekday(word)).is_some();
     let base = if starts_with_weekday { from.to_zoned_datetime(now.time_zone().clone())? } else { now.clone() };
     let until = single(last, &base)?.until;
-    ensure!(from < until, Problem::new("That period ends before it starts."));
+    // "1 to 31 march" is under way on the 10th, though the next 1 March is a year off.
+    let is_under_way = from >= until && lacks_year(first) && names_month(last);
+    let from = if is_under_way { from.saturating_sub(1.year()) } else { from };
+    ensure!(from < until && (!is_under_way || from <= now.date()), Problem::new("That period ends before it starts."));
     Ok(Period { from, until })
+}
+
+/// As [`period`], for a record of what has happened, where "march" is the last one and not the next.
+pub fn past_period(text: &str, now: &ZonedDateTime) -> Result<Period> {
+    let Period { from, until } = period(text, now)?;
+    Ok(match text {
+        "this week" => Period { from: monday(from), until },
+        _ if from > now.date() && lacks_year(text) => {
+            Period { from: from.saturating_sub(1.year()), until: until.saturating_sub(1.year()) }
+        }
+        _ => Period { from, until },
+    })
+}
+
+/// Both days in full, for "11-13 march" or "march 11 to 13".
+pub fn days_of_one_month(first: &str, last: &str) -> Option<[String; 2]> {
+    let number = |word: &str| {
+        let digits = ["st", "nd", "rd", "th"].iter().find_map(|ending| word.strip_suffix(ending)).unwrap_or(word);
+        digits.parse::<u8>().ok()
+    };
+    let (first, last) =
+        (first.trim().trim_start_matches("from ").trim_start_matches("the "), last.trim().trim_start_matches("the "));
+    match (first.rsplit_once(' '), last.split_once(' ')) {
+        (None, Some((day, month))) if number(first)? < number(day)? => Some([format!("{first} {month}"), last.into()]),
+        (Some((month, day)), None) if number(day)? < number(last)? => Some([first.into(), format!("{month} {last}")]),
+        _ => None,
+    }
+}
+
+fn names_month(text: &str) -> bool {
+    phrase::words(text).iter().any(|word| day::month(word).is_some())
+}
+
+/// Whether `text` names a month, and leaves open which year's.
+fn lacks_year(text: &str) -> bool {
+    names_month(text) && phrase::words(text).iter().all(|word| day::year(word).is_none())
 }
 
 /// The last second that "until …" allows: the time that `text` names, or else the end of its day, week or month.

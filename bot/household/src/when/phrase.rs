@@ -81,6 +81,11 @@ impl Phrase {
             self.part = Some(PartOfDay::Night);
             return once(&mut self.day, Day::Fixed(now.date()), rest);
         }
+        if let ["this", part, ..] = words
+            && PartOfDay::named(part).is_some()
+        {
+            self.day.get_or_insert(Day::Fixed(now.date()));
+        }
         if let Some((day, rest)) = day::read(words, now.date())? {
             return once(&mut self.day, day, rest);
         }
@@ -99,8 +104,23 @@ impl Phrase {
         self.exact.is_some()
     }
 
-    pub fn is_ambiguous(&self) -> bool {
-        self.part.is_none() && self.clock.is_some_and(Clock::is_ambiguous)
+    /// Whether its hour could as well be morning as evening. With no day, "7:30" could once the morning's has gone by.
+    pub fn is_ambiguous(&self, now: &ZonedDateTime) -> bool {
+        let Some(clock) = self.clock.filter(|_| self.part.is_none()) else { return false };
+        let has_gone = |part| {
+            let time = clock.said_with(Some(part)).on(now.date(), Some(part));
+            time.is_ok_and(|time| time.duration_until(now.datetime()).as_secs() >= 60)
+        };
+        let is_between = has_gone(PartOfDay::Morning) && !has_gone(PartOfDay::Evening);
+        clock.needs_am_or_pm() || clock.is_on_either_clock() && !self.names_a_day() && is_between
+    }
+
+    pub fn names_a_day(&self) -> bool {
+        self.exact.is_some() || self.day.is_some() || self.weekday.is_some()
+    }
+
+    pub fn names_a_time(&self) -> bool {
+        self.exact.is_some() || self.clock.is_some() || self.part.is_some()
     }
 
     /// `assumed` is the day for a phrase that names none.
@@ -133,7 +153,8 @@ impl Phrase {
             (None, None, _) if clock.is_none() => bail!(unreadable()),
             (None, None, Some(day)) => vec![on(day, self.part)],
             (None, None, None) => {
-                let later = self.is_ambiguous().then(|| on(today, Some(PartOfDay::Evening)));
+                let is_open = self.part.is_none() && self.clock.is_some_and(Clock::is_ambiguous);
+                let later = is_open.then(|| on(today, Some(PartOfDay::Evening)));
                 [on(today, self.part)].into_iter().chain(later).chain([on(day::shift(today, 1), self.part)]).collect()
             }
         };
@@ -173,6 +194,13 @@ fn distance<'a>(words: &'a [&'a str]) -> Option<(Span, &'a [&'a str])> {
         ["from", "now" | "today", rest @ ..] | ["later" | "time", rest @ ..] => Some((span, rest)),
         _ => (words.first() == Some(&"in")).then_some((span, rest)),
     }
+}
+
+/// The length of time that all of `text` gives: "2 hours", "an hour and a half".
+pub fn span(text: &str) -> Option<Span> {
+    let words = words(text);
+    let words: Vec<&str> = words.iter().map(String::as_str).collect();
+    length(&words).filter(|(_, rest)| rest.is_empty()).map(|(span, _)| span)
 }
 
 /// A length of time at the start of `words`.

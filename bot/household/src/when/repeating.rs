@@ -7,9 +7,9 @@ use jiff::civil::{DateTime, Time};
 use jiff::{ToSpan, ZonedDateTime};
 
 use super::clock::{self, Clock, PartOfDay};
-use super::phrase::{self, LONGEST, unreadable};
+use super::phrase::{self, LONGEST, Phrase, unreadable};
 use super::timing::{USUAL_TIME, which_half};
-use super::{Moment, Series, Timing, ahead, day, is_ambiguous, last_second, moment};
+use super::{Moment, Series, Timing, ahead, day, last_second, moment};
 
 const MARKS: [&str; 9] =
     ["every", "each", "everyday", "weekdays", "workdays", "weekends", "alternate", "annual", "per"];
@@ -53,8 +53,12 @@ pub fn repeating(text: &str, now: &ZonedDateTime) -> Result<Repeating> {
     };
     let rule = rule.parse::<Rule>().ok().with_context(unknown_repeat)?.in_zone(now.time_zone());
     let start = start.map(|words| spelled(&words));
-    let unclear = clocks.iter().any(|(clock, part)| part.is_none() && clock.is_ambiguous());
-    ensure!(!unclear && !start.as_ref().is_some_and(|start| is_ambiguous(start, now)), which_half());
+    let unclear = clocks.iter().any(|(clock, part)| part.is_none() && clock.needs_am_or_pm());
+    ensure!(
+        !unclear
+            && !start.as_ref().is_some_and(|start| Phrase::read(start, now).is_ok_and(|start| start.is_ambiguous(now))),
+        which_half()
+    );
     let start = start.map(|start| ahead(moment(&start, now)?, now)).transpose()?;
     let day = start.as_ref().map_or(now.date(), Moment::date);
     let spills = clocks.iter().any(|(clock, part)| clock.on(day, *part).is_ok_and(|time| time.date() != day));
@@ -73,11 +77,16 @@ pub fn repeating(text: &str, now: &ZonedDateTime) -> Result<Repeating> {
     times.extend(times.is_empty().then_some(USUAL_TIME));
     let last = until.map(|words| last_second(&spelled(&words), now)).transpose()?;
     let timing = |time: Time| {
-        let mut earliest = day.to_datetime(time);
+        let (mut earliest, rule) = (day.to_datetime(time), rule.for_start(day));
         if earliest <= now.datetime() && !within_days {
-            earliest = earliest.tomorrow().ok()?;
+            // "Weekly" or "monthly" from today keeps to today's place in the week or month.
+            let next = if rule.keeps_to_its_start() {
+                rule.after(earliest, earliest).next()
+            } else {
+                earliest.tomorrow().ok()
+            };
+            earliest = next?;
         }
-        let rule = rule.for_start(earliest.date());
         let start = rule.first(earliest)?;
         let last = last.or(lasting.map(|span| start.saturating_add(span).saturating_sub(1.second())));
         let series = Series { rule: ending(rule, last)?, start, zone: now.time_zone().clone() };
@@ -96,8 +105,7 @@ fn clause(words: &mut Vec<String>, openers: &[&str], fit: impl Fn(&[String]) -> 
 }
 
 fn span(words: &[String]) -> Option<jiff::Span> {
-    let words: Vec<&str> = words.iter().map(String::as_str).skip_while(|word| ["the", "next"].contains(word)).collect();
-    phrase::length(&words).filter(|(_, rest)| rest.is_empty()).map(|(span, _)| span)
+    phrase::span(words.join(" ").trim_start_matches("the ").trim_start_matches("next "))
 }
 
 /// Separates the rule's words from the times of day. A bare number is a time only after "at".

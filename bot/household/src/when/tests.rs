@@ -117,6 +117,8 @@ fn what_is_past_or_unclear_is_refused_with_the_reason() {
     check(&[
         ("2023-03-14T15:00", "Tuesday 14 March 2023, 15:00 is in the past"),
         ("today 9am", "is in the past"),
+        ("this morning", "is in the past"),
+        ("this afternoon at 2", "is in the past"),
         ("4/5/2027", "day first or month first"),
         ("friday 5 april", "does not match Monday 5 April 2027"),
         ("in 20", "has no unit"),
@@ -148,6 +150,8 @@ fn periods() {
         ("11 to 13 April", "2027-04-11", "2027-04-14"),
         ("11-13 April", "2027-04-11", "2027-04-14"),
         ("April 11th - 13th", "2027-04-11", "2027-04-14"),
+        ("1 to 31 March", "2027-03-01", "2027-04-01"),
+        ("february to april", "2027-02-01", "2027-05-01"),
         ("28 April to 2 May", "2027-04-28", "2027-05-03"),
         ("today and tomorrow", "2027-03-24", "2027-03-26"),
         ("2027-01-05/2027-01-09", "2027-01-05", "2027-01-10"),

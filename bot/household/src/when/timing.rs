@@ -11,7 +11,7 @@ use super::phrase::{self, Phrase};
 use super::{Moment, Timing, ahead, moment, repeating, repeats};
 
 /// For a day that is named with no time.
-pub const USUAL_TIME: Time = Time::constant(9, 0, 0, 0);
+pub(super) const USUAL_TIME: Time = Time::constant(9, 0, 0, 0);
 
 pub(super) fn which_half() -> Problem {
     Problem::new("That hour could be morning or evening. Ask the member which, then say am or pm.")
@@ -32,15 +32,14 @@ pub fn timings(words: &str, now: &ZonedDateTime, least_minutes: i64) -> Result<V
 }
 
 fn once(words: &str, now: &ZonedDateTime) -> Result<ZonedDateTime> {
-    let spelled = phrase::words(words);
-    if let Some((_, [])) = phrase::length(&spelled.iter().map(String::as_str).collect::<Vec<_>>()) {
+    if phrase::span(words).is_some() {
         // "20 minutes" can only count from now, but "2h" is also how some write two o'clock.
         let either = "That could be a time of day or a length. Say it as in \"02:00\" or \"in 2 hours\".";
         ensure!(Phrase::read(words, now).is_err(), Problem::new(either));
         return once(&format!("in {words}"), now);
     }
     let phrase = Phrase::read(words, now)?;
-    ensure!(!phrase.is_ambiguous(), which_half());
+    ensure!(!phrase.is_ambiguous(now), which_half());
     let time = at_usual_time(phrase.resolve(now, None)?, now)?;
     ahead(Moment::At(time.clone()), now)?;
     let is_local_iso = words.trim().parse::<DateTime>().is_ok() && words.trim().parse::<Timestamp>().is_err();
@@ -90,9 +89,7 @@ impl Offset {
         let before = lower.split_once(" before ").map(|(length, anchor)| (length, anchor, true));
         let (length, anchor, before) =
             before.or_else(|| lower.split_once(" after ").map(|(length, anchor)| (length, anchor, false)))?;
-        let words = phrase::words(length);
-        let words: Vec<&str> = words.iter().map(|word| if word == "the" { "a" } else { word.as_str() }).collect();
-        let (span, []) = phrase::length(&words)? else { return None };
+        let span = phrase::span(&length.replace("the ", "a "))?;
         Some(Self { shift: if before { span.negate() } else { span }, anchor: anchor.trim().to_owned() })
     }
 

@@ -150,6 +150,11 @@ impl Rule {
         !(self.weekdays.is_empty() && self.month_days.is_empty() && self.year_days.is_empty() && self.weeks.is_empty())
     }
 
+    /// Whether its start alone says which day of the week, month or year it falls on.
+    pub fn keeps_to_its_start(&self) -> bool {
+        self.unit > Unit::Day && !self.names_days()
+    }
+
     /// Whether the rule has a count or a last day.
     pub fn ends(&self) -> bool {
         self.count.is_some() || self.until.is_some()
