@@ -4,6 +4,7 @@ grant-file-change = Dateien überschreiben und verschieben
 grant-file-remove = Dateien löschen
 file-write = Die Haushaltsdatei { $path } schreiben:
 file-save = { $name } als Haushaltsdatei { $path } speichern
+file-as-sent = Unverändert, wie hier am { $sent } gesendet ({ $size } KB)
 file-displaces = Die bisherige Datei kommt in den Papierkorb.
 file-move = { $from } nach { $to } verschieben
 file-delete = { $path } in den Papierkorb legen

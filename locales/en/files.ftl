@@ -3,6 +3,7 @@ grant-file-change = overwriting and moving files
 grant-file-remove = deleting files
 file-write = Write the household file { $path }:
 file-save = Save { $name } as the household file { $path }
+file-as-sent = Unchanged, as it was sent here on { $sent } ({ $size } KB)
 file-displaces = The file that is there now goes to the bin.
 file-move = Move { $from } to { $to }
 file-delete = Move { $path } to the bin

@@ -4,6 +4,7 @@ grant-file-change = sobrescribir y mover archivos
 grant-file-remove = eliminar archivos
 file-write = Escribir el archivo de la casa { $path }:
 file-save = Guardar { $name } como archivo de la casa { $path }
+file-as-sent = Sin cambios, tal como se envió aquí el { $sent } ({ $size } KB)
 file-displaces = El archivo actual va a la papelera.
 file-move = Mover { $from } a { $to }
 file-delete = Mover { $path } a la papelera

@@ -5,7 +5,7 @@ use std::os::unix::fs::symlink;
 
 use serde_json::{Value, json};
 
-use crate::home::Home;
+use crate::home::{Home, texts};
 use crate::stand_in::model::{call, say};
 use crate::stand_in::telegram::Shown;
 
@@ -120,4 +120,35 @@ fn the_model_is_told_when_it_gets_only_the_start_of_a_document() {
     let home = Home::running();
     home.upload("long.txt", &*"The term begins soon. ".repeat(700), []);
     assert!(home.model.saw().contains("only the start of the file"));
+}
+
+#[test]
+fn no_new_name_makes_formulas_of_a_files_text() {
+    let home = Home::running();
+    fs::write(home.path("files/sums.txt"), "\u{FEFF}=1+1").unwrap();
+    fs::write(home.path("files/plain.txt"), "tea,-2.50").unwrap();
+    fs::write(home.path("files/own.csv"), "=1+1").unwrap();
+    home.upload("note.txt", "The total for the trip is below.\n=1+1", []);
+    for (tool, arguments) in [
+        ("file_change", json!({"action": "move", "path": "sums.txt", "to": "sums.CSV"})),
+        ("file_change", json!({"action": "move", "path": "sums.txt", "to": "sums.tsv."})),
+        ("file_change", json!({"action": "move", "path": "plain.txt", "to": "plain.slk"})),
+        ("file_change", json!({"action": "save_upload", "path": "note.csv"})),
+        ("file_write", json!({"path": "page.xls", "text": "<table><td>=1+1</td></table>"})),
+    ] {
+        assert_eq!(texts(&home.say("please", [call(tool, arguments.clone()), say("No.")])), ["No."], "{arguments}");
+    }
+    approve(&home, "file_change", json!({"action": "move", "path": "plain.txt", "to": "plain.csv"}));
+    approve(&home, "file_change", json!({"action": "move", "path": "own.csv", "to": "old/"}));
+    assert_eq!(["plain.csv", "old/own.csv"].map(|path| content(&home, path).unwrap()), ["tea,-2.50", "=1+1"]);
+}
+
+#[test]
+fn a_card_says_which_upload_it_saves() {
+    let home = Home::running();
+    home.upload("letter.txt", "The first letter.", []);
+    home.upload("letter.txt", "The second\nletter.", []);
+    let receipt = approve(&home, "file_change", json!({"action": "save_upload", "path": "post"}));
+    let about = "Unchanged, as it was sent here on Saturday 5 January 2030, 10:00 (1 KB)\nThe second letter.";
+    assert!(receipt.text.ends_with(about), "{receipt:?}");
 }

@@ -43,7 +43,13 @@ pub enum FileChange {
 #[serde(rename_all = "snake_case")]
 pub enum Content {
     Text(Text),
-    Upload { id: i64, name: Text },
+    Upload {
+        id: i64,
+        name: Text,
+        /// What tells it from another upload of that name.
+        #[serde(default)]
+        about: Rich,
+    },
 }
 
 #[derive(Clone, Serialize, Deserialize)]
@@ -130,7 +136,9 @@ impl Change for FileChange {
                     (Rich::named(path), displaces.as_ref().map(|_| say!("file-displaces")).unwrap_or_default());
                 match content {
                     Content::Text(text) => say!("file-write", path = path).line(old).line(Rich::verbatim(text)),
-                    Content::Upload { name, .. } => say!("file-save", name = name, path = path).line(old),
+                    Content::Upload { name, about, .. } => {
+                        say!("file-save", name = name, path = path).line(old).line(about.clone())
+                    }
                 }
             }
             Self::Move { from, to, .. } => say!("file-move", from = Rich::named(from), to = Rich::named(to)),

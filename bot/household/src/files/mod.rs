@@ -2,6 +2,7 @@
 
 mod change;
 mod folder;
+mod formulas;
 mod tools;
 mod upload;
 

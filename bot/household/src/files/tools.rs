@@ -1,19 +1,19 @@
 //! What the model can do with files.
 
 use anyhow::{Context, Result, bail, ensure};
-use butler_core::{Ask, Param, Problem, Rich, Text, Tool, search, shorten};
+use butler_core::{Ask, Kind, Param, Problem, Rich, Text, Tool, say, search, shorten};
 use serde::Deserialize;
 
-use super::Upload;
 use super::change::{Content, FileChange, Move};
 use super::folder::{self, Folder};
+use super::{MOST_BYTES, Upload, formulas};
 use crate::record::bounded;
-use crate::sheets::export::inert_lines;
+use crate::when::Moment;
 
 const LONGEST_WRITE: usize = 200_000;
 const PAGE_CHARS: usize = 6_000;
-/// A spreadsheet opens text files with these endings.
-const TABLE_ENDINGS: [&str; 4] = [".csv", ".tsv", ".tab", ".xls"];
+/// How much of an upload's text tells it from another of the same name.
+const OPENING_CHARS: usize = 200;
 
 pub fn all() -> Vec<Tool> {
     let path = || Param::text("path", "").required();
@@ -46,10 +46,8 @@ fn write(ask: &Ask, Write { path, text }: Write) -> Result<Vec<FileChange>> {
         text.len() <= LONGEST_WRITE,
         Problem::new(format!("The limit for a written file is {LONGEST_WRITE} bytes."))
     );
-    let (path, mut text) = (folder::path(ask.kind, &path)?, Text::new(ask.kind, &text));
-    if TABLE_ENDINGS.iter().any(|ending| path.as_str().to_lowercase().ends_with(ending)) {
-        text = Text::stored(text.kind(), inert_lines(text.as_str()));
-    }
+    let path = folder::path(ask.kind, &path)?;
+    let text = formulas::disarmed(&path, Text::new(ask.kind, &text))?;
     Ok(vec![put(ask, path, Content::Text(text))?])
 }
 
@@ -117,18 +115,16 @@ fn change(ask: &Ask, Alter { action, path, to }: Alter) -> Result<Vec<FileChange
     if action == "save_upload" {
         return save_uploads(ask, to.as_deref().unwrap_or(&path));
     }
-    let path = folder::path(ask.kind, &path)?;
-    let stamp = Folder::of(ask.db)?.existing(path.as_str())?;
+    let (folder, path) = (Folder::of(ask.db)?, folder::path(ask.kind, &path)?);
+    let stamp = folder.existing(path.as_str())?;
     Ok(vec![match (action.as_str(), to) {
         ("send", _) => FileChange::Send { path, chat: ask.chat.id },
         ("delete", _) => FileChange::Delete { act: Move::to_bin(path.as_str(), stamp), path },
         (_, Some(to)) => {
             let name = if to.ends_with('/') { path.as_str().rsplit('/').next().unwrap_or_default() } else { "" };
             let to = folder::path(ask.kind, &format!("{to}{name}"))?;
-            ensure!(
-                Folder::of(ask.db)?.0.symlink_metadata(to.as_str()).is_err(),
-                Problem::new("Something has that path already.")
-            );
+            ensure!(folder.0.symlink_metadata(to.as_str()).is_err(), Problem::new("Something has that path already."));
+            formulas::check_renaming(&path, &to, || folder.bytes(path.as_str(), MOST_BYTES))?;
             FileChange::Move { act: Move { from: path.as_str().into(), to: to.as_str().into(), stamp }, from: path, to }
         }
         (_, None) => bail!(Problem::new("`to` is required for a move.")),
@@ -161,7 +157,13 @@ fn save_uploads(ask: &Ask, raw: &str) -> Result<Vec<FileChange>> {
                 [format!("{stem}{ending}")].into_iter().chain(numbered).find(|path| folder.stamp(path).is_none());
             folder::path(name.kind(), &free.unwrap_or_default())?
         };
-        put(ask, path, Content::Upload { id: upload.id, name })
+        let (bytes, text) = Upload::contents(ask.db, upload.id)?.unwrap_or_default();
+        let sent = Moment::At(upload.sent(ask.db)?.to_zoned_datetime(ask.now.time_zone().clone())).show();
+        let opening = text.map(|text| Rich::verbatim(&Text::line(Kind::Outside, &shorten(&text, OPENING_CHARS))));
+        let about =
+            say!("file-as-sent", sent = sent, size = bytes.len().div_ceil(1024)).line(opening.unwrap_or_default());
+        formulas::check_renaming(&name, &path, || Some(bytes))?;
+        put(ask, path, Content::Upload { id: upload.id, name, about })
     };
     uploads.into_iter().zip(1..).map(save).collect()
 }

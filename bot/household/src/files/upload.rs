@@ -3,6 +3,7 @@
 use anyhow::Result;
 use butler_core::conversation::Turn;
 use butler_core::{Chat, Json, Kind, Permit, Reader, Text};
+use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
 
 /// The most that Telegram lets a bot download.
@@ -67,6 +68,11 @@ impl Upload {
         let sql = "SELECT id, about FROM uploads WHERE bytes NOT NULL
                    AND turn = (SELECT max(turn) FROM uploads WHERE chat = ? AND bytes NOT NULL) ORDER BY id";
         db.rows(sql, [chat.id], Self::from_row)
+    }
+
+    pub(super) fn sent(&self, db: &Reader) -> Result<Timestamp> {
+        let turn = db.one("SELECT turn FROM uploads WHERE id = ?", [self.id], |row| row.get(0))?;
+        Ok(Turn::load(db, turn)?.sent)
     }
 
     pub fn mark_opened(&self, permit: &Permit, bytes: Option<&[u8]>, text: Option<&Text>) -> Result<()> {
