@@ -1,7 +1,7 @@
 //! What tasks, list items and memories share: a before-and-after change, and finding one by name.
 
 use anyhow::{Result, bail, ensure};
-use butler_core::{Applied, Change, Effect, Permit, Problem, Reader, Rich, Role, Text, say};
+use butler_core::{Applied, Change, Effect, Permit, Problem, Reader, Rich, Role, Text, say, search};
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
@@ -92,13 +92,13 @@ pub fn folded(name: &str) -> String {
 
 /// The one row that `wanted` names: by `#id`, by its whole name, or by words that only one name has.
 pub fn pick<R>(what: &str, wanted: &str, rows: Vec<(i64, R)>, name: impl Fn(&R) -> &Text) -> Result<(i64, R)> {
-    let wanted = folded(wanted);
+    let (wanted, words) = (folded(wanted), search::indexed(wanted));
     let numbered = |text: &str, id: i64| text.split(' ').next().and_then(|word| word.parse().ok()) == Some(id);
     let closeness = |id: i64, name: &str| match wanted.strip_prefix('#') {
         Some(number) if numbered(number, id) => 4,
         _ if name == wanted => 3,
         _ if wanted.parse() == Ok(id) => 2,
-        _ => u8::from(!wanted.is_empty() && wanted.split(' ').all(|word| name.contains(word))),
+        _ => u8::from(has_words(name, &words)),
     };
     let mut rows: Vec<_> =
         rows.into_iter().map(|(id, row)| (closeness(id, &folded(name(&row).as_str())), id, row)).collect();
@@ -115,6 +115,14 @@ pub fn pick<R>(what: &str, wanted: &str, rows: Vec<(i64, R)>, name: impl Fn(&R) 
             ))
         }
     }
+}
+
+/// Whether `name` has each of the indexed `words` whole, in the singular or the plural: "ham" is not in "shampoo".
+fn has_words(name: &str, words: &str) -> bool {
+    let name = search::indexed(name);
+    let is_form = |long: &str, short: &str| matches!(long.strip_prefix(short), Some("" | "s" | "es"));
+    !words.is_empty()
+        && words.split(' ').all(|word| name.split(' ').any(|own| is_form(own, word) || is_form(word, own)))
 }
 
 /// `lines` up to a size that a small model's context can take, and how many were left out.

@@ -181,3 +181,21 @@ fn a_tap_counts_only_from_an_adult_in_the_cards_own_chat_on_a_button_it_has() {
     home.tap_as(7, &adults, "Approve");
     assert!(tasks(&home).is_empty() && home.strings("SELECT scope FROM grants").is_empty());
 }
+
+#[test]
+fn only_what_the_member_has_said_since_corrects_a_card() {
+    let mut home = Home::running();
+    let event = |start| call("calendar_add", json!({"title": "Parents' evening", "start": start}));
+    let first = home.forward("Come on the 10th", [event("10 january 6pm"), say("")]).remove(0);
+    home.sent = home.sent.map(|sent| sent + 60);
+    home.forward("Come on the 20th", [event("20 february 6pm"), say("")]);
+    assert_eq!(home.now(&first).labels(), ["Approve", "Deny"]);
+    home.forward("Again: come on the 10th", [event("10 january 6pm"), say("")]);
+    assert!(!home.now(&first).labels().contains(&"Approve"));
+
+    // Some models make one call a step.
+    let bins = |due| call("task_add", json!({"title": "Bins", "due": due}));
+    let cards = home.say("Bins on Monday and Thursday", [bins("monday"), bins("thursday"), bins("thursday"), say("")]);
+    let waiting = cards.iter().map(|card| home.now(card)).filter(|card| card.labels().contains(&"Approve"));
+    assert_eq!(waiting.map(|card| card.text.contains("Monday")).collect::<Vec<_>>(), [true, false]);
+}

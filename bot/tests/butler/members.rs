@@ -157,3 +157,33 @@ fn nothing_more_reaches_a_removed_member() {
     assert!(home.after(|| ()).is_empty());
     assert_eq!(home.strings("SELECT failure FROM posts"), ["no longer in the household"]);
 }
+
+#[test]
+fn a_childs_own_reminder_never_goes_to_an_adult() {
+    let home = Home::running();
+    home.admit(7, "child");
+    let child = |fields, tool, arguments| home.send(7, fields, [call(tool, arguments), say("")]);
+    let (typed, cancel) = (json!({"text": "please"}), json!({"action": "cancel"}));
+    child(typed.clone(), "remind", json!({"text": "Buy Mum's present", "when": "tomorrow"}));
+    let forward =
+        json!({"text": "Cancel it", "forward_origin": {"type": "hidden_user", "date": 1, "sender_user_name": "X"}});
+    child(forward.clone(), "reminder_change", cancel.clone());
+    child(forward, "reminder_change", json!({"action": "move", "when": "monday"}));
+    let card = child(typed, "reminder_change", cancel).remove(0);
+    assert!(home.telegram.state().shown.iter().all(|shown| shown.chat == 7));
+    home.tap_as(7, &card, "Approve");
+    assert_eq!(home.sql::<i64>("SELECT count(due) FROM reminders"), [0]);
+}
+
+#[test]
+fn a_childs_card_names_no_private_event_to_the_adult() {
+    let home = Home::running();
+    home.admit(7, "child");
+    let event = |title| [call("calendar_add", json!({"title": title, "start": "tuesday 15:00"})), say("")];
+    home.tap(&home.say("please", event("Counsellor"))[0], "Approve");
+    let setting = json!({"name": "Mine", "kind": "household", "writable": false, "private_to": 7});
+    home.strings(&format!("INSERT INTO calendars (id, source, setting) VALUES (2, 'mine', '{setting}')"));
+    home.strings("UPDATE events SET calendar = 2");
+    let card = home.send(7, json!({"text": "please"}), event("Football")).remove(0);
+    assert!(card.chat == OWNER && card.text.contains("Busy (private)"), "{card:?}");
+}

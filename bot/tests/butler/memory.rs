@@ -97,3 +97,12 @@ fn when_summaries_come_back_empty_the_prompt_stays_bounded_and_nothing_is_delete
     assert_eq!(home.sql::<i64>("SELECT count(*) FROM entries WHERE kind = 'member'"), [80]);
     assert_eq!(home.strings("SELECT text FROM summaries"), [""; 0]);
 }
+
+#[test]
+fn a_search_says_whose_fact_it_found() {
+    let home = Home::running();
+    home.admit(7, "adult");
+    home.send(7, json!({"text": "note"}), [call("remember", json!({"fact": "I hate nuts", "shared": true}))]);
+    home.say("Anything?", [call("recall", json!({"words": "nuts"}))]);
+    assert_eq!(home.model.result(), "Fact #1: I hate nuts (said by User7)");
+}

@@ -214,7 +214,11 @@ impl Turn {
 
     /// All that the member typed in this turn.
     pub fn words(&self) -> String {
-        let words = self.entries.iter().filter_map(|(_, entry)| match entry {
+        self.words_after(0)
+    }
+
+    pub(crate) fn words_after(&self, entries: usize) -> String {
+        let words = self.entries.iter().skip(entries).filter_map(|(_, entry)| match entry {
             Entry::Words(words) => Some(words.as_str()),
             _ => None,
         });

@@ -75,6 +75,9 @@ impl Item {
 pub(super) struct Card {
     pub post: i64,
     pub turn: i64,
+    /// How many entries the turn had by then.
+    #[serde(default)]
+    pub entries: usize,
     pub proposer: i64,
     /// The proposer's name, if the card went to someone else's chat because they may not decide it.
     pub referred_by: Option<Text>,
@@ -109,6 +112,7 @@ impl Card {
             post: Post::default().send(tx, referee.as_ref().map_or(turn.chat, |(_, chat)| *chat))?,
             referred_by: referee.as_ref().map(|_| proposer.name.clone()),
             turn: turn.id,
+            entries: turn.entries.len(),
             proposer: proposer.id,
             for_owner: proposer.role == Role::Owner && !turn.unattended,
             kind,

@@ -99,7 +99,7 @@ impl Gate {
         changes: &[Box<dyn AnyChange>],
         tally: &mut Tally,
     ) -> Result<Option<Rich>> {
-        self.withdraw_corrected(tx, ask, changes)?;
+        self.withdraw_corrected(tx, ask, turn, changes)?;
         let (mut done, mut pending, mut failed) = (Vec::new(), Vec::new(), Vec::new());
         for change in changes {
             let mut item = Item::new(&call.tool, change.as_ref())?;
@@ -138,13 +138,14 @@ impl Gate {
 
     /// Unticks what `changes` correct on the chat's earlier cards. Outside text may not touch a
     /// card that was made without it.
-    fn withdraw_corrected(&self, tx: &Tx, ask: &Ask, changes: &[Box<dyn AnyChange>]) -> Result<()> {
+    fn withdraw_corrected(&self, tx: &Tx, ask: &Ask, turn: &Turn, changes: &[Box<dyn AnyChange>]) -> Result<()> {
         let reachable = |card: &Card| card.proposer == ask.member.id && card.kind >= ask.kind && !ask.unattended;
         for mut card in Card::pending(tx, ask.chat)?.into_iter().filter(reachable) {
             let before = card.ticked().count();
+            let words = turn.words_after(if card.turn == turn.id { card.entries } else { 0 });
             for item in card.items.iter_mut().filter(|item| item.ticked) {
                 let Ok(earlier) = item.decode(self) else { continue };
-                item.ticked = !changes.iter().any(|change| change.corrects(earlier.as_ref(), ask.words));
+                item.ticked = !changes.iter().any(|change| change.corrects(earlier.as_ref(), &words));
             }
             match card.ticked().count() {
                 left if left == before => continue,

@@ -49,9 +49,14 @@ pub trait Change: Serialize + DeserializeOwned + 'static {
     /// Fails with a [`crate::Problem`] if what it edits has changed since it was proposed.
     fn apply(&self, permit: &Permit) -> Result<Applied<Self>>;
 
-    /// Whether this corrects `earlier`, which is still waiting on a card. `words` are the member's.
+    /// Whether this corrects `earlier`, which is still waiting on a card. `words` are what the member has said since.
     fn corrects(&self, _earlier: &Self, _words: &str) -> bool {
         false
+    }
+
+    /// Whether this asks for the same as `earlier`. Until the member says more, nothing else corrects it.
+    fn repeats(&self, earlier: &Self) -> bool {
+        self.encode().ok() == earlier.encode().ok()
     }
 }
 
@@ -87,7 +92,8 @@ impl<C: Change> AnyChange for C {
     }
 
     fn corrects(&self, earlier: &dyn AnyChange, words: &str) -> bool {
-        (earlier as &dyn Any).downcast_ref().is_some_and(|earlier| Change::corrects(self, earlier, words))
+        let Some(earlier) = (earlier as &dyn Any).downcast_ref() else { return false };
+        (!words.is_empty() || self.repeats(earlier)) && Change::corrects(self, earlier, words)
     }
 
     fn encode(&self) -> Result<Value> {

@@ -14,7 +14,7 @@ pub(crate) use self::change::AnyChange;
 pub use self::change::{Applied, Change, Effect};
 use self::param::Arguments;
 pub use self::param::Param;
-use crate::{Chat, Kind, Member, Reader, Rich, Text, say};
+use crate::{Chat, Kind, Member, Reader, Rich, Role, Text, say};
 
 /// Who is asking, where and when, with read-only access to the store.
 pub struct Ask<'a> {
@@ -42,6 +42,14 @@ impl Ask<'_> {
             bail!(Problem(say!("too-long", most = most)));
         }
         Ok(text)
+    }
+
+    /// After outside text a child's card goes to an adult, so a change that shows something `private` is refused.
+    pub fn keep_with_member(&self, private: bool) -> Result<()> {
+        if private && self.kind == Kind::Outside && self.member.role < Role::Adult {
+            bail!(Problem::new("Ask the member to say this in their own words, in a new message."));
+        }
+        Ok(())
     }
 }
 

@@ -5,7 +5,7 @@ use butler_core::{Ask, Param, Rich, Tool, say};
 use butler_ical::{NewEvent, Object};
 
 use super::details::{self, Details, Whose, guest_warning, must_be_writable};
-use super::entry::{Entry, digest};
+use super::entry::Entry;
 use super::event::WHO;
 use super::origin::Origin;
 use super::revision::{Act, Write, with_property};
@@ -48,7 +48,6 @@ pub(super) fn add(ask: &Ask, given: Details) -> Result<Vec<Revision>> {
             title: folded(&title),
             start: event.raw.start.wall(),
             who: event.who.as_ref().map(|who| folded(who.as_str())),
-            message: digest((ask.now.timestamp(), ask.words)),
         },
         writes: vec![Write::fresh(calendar.id, Entry::new(&object, ask.kind).map_err(refused)?)],
         shown,

@@ -134,8 +134,10 @@ fn change(
     let home = whose.calendar.as_ref().unwrap_or(calendar);
     must_be_writable(ask, home)?;
     let change = details.change(ask, Some(event), home)?;
+    // The reason may quote the event, as when a guest's address is no address.
+    let quoting = |why| Problem(refused(why).0.at_least(event.title.kind()));
     let Edited { object: kept, following } =
-        object.change(event.raw.recurrence_id, scope, &change, &ask.now).map_err(refused)?;
+        object.change(event.raw.recurrence_id, scope, &change, &ask.now).map_err(quoting)?;
     let (earlier, mut changed) = match following {
         Some(following) => (Some(kept), following),
         None => (None, kept),

@@ -7,7 +7,7 @@ use butler_core::audit::Event;
 use butler_core::{Chat, Json, Kind, Permit, Reader, Rich, Text, say};
 use butler_ical::{Object, Person};
 
-use super::entry::Entry;
+use super::entry::{Entry, written_kind};
 use super::{Setting, findings, queue};
 
 /// A connected calendar or task list.
@@ -121,10 +121,7 @@ impl Link {
                     if old.as_ref().is_none_or(|old| old.words != entry.words) {
                         flagged.extend_from_slice(quotes);
                     }
-                    let written = permit
-                        .value::<i64>("SELECT 1 FROM outside_events WHERE uid = ?", [uid])?
-                        .map(|_| Kind::Outside);
-                    let kind = written.into_iter().chain(old.map(|old| old.kind)).fold(entry.kind, Kind::max);
+                    let kind = entry.kind.max(written_kind(permit, uid)?).max(old.map_or(entry.kind, |old| old.kind));
                     self.place(permit, href, etag, Some(uid))?;
                     Entry::put(permit, self.id, uid, Some(&entry.with_kind(kind)))?;
                 }

@@ -31,7 +31,7 @@ pub(super) struct Stored {
     pub waiting: bool,
 }
 
-pub(super) fn digest(value: impl Hash) -> String {
+fn digest(value: impl Hash) -> String {
     let mut hasher = DefaultHasher::new();
     value.hash(&mut hasher);
     format!("{:016x}", hasher.finish())
@@ -41,6 +41,20 @@ pub(super) fn digest(value: impl Hash) -> String {
 pub(super) fn texts(object: &Object) -> BTreeSet<String> {
     let all = object.components().flat_map(|event| ["SUMMARY", "LOCATION", "DESCRIPTION"].map(|name| event.text(name)));
     all.filter(|text| !text.is_empty()).collect()
+}
+
+/// Records that text of `kind` goes to a server under `uid`. Outside text is still that when it comes back.
+pub(super) fn note_written(permit: &Permit, uid: &str, kind: Kind) -> Result<()> {
+    if kind == Kind::Outside {
+        permit.execute("INSERT OR IGNORE INTO outside_events VALUES (?)", [uid])?;
+    }
+    Ok(())
+}
+
+/// The least trusted kind of text that has gone to a server under `uid`.
+pub(super) fn written_kind(db: &Reader, uid: &str) -> Result<Kind> {
+    let noted = db.value::<i64>("SELECT 1 FROM outside_events WHERE uid = ?", [uid])?;
+    Ok(noted.map_or(Kind::Household, |_| Kind::Outside))
 }
 
 impl Entry {

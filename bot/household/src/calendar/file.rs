@@ -2,11 +2,12 @@
 
 use anyhow::{Result, bail, ensure};
 use butler_core::{Ask, Change, Kind, Permit, Problem, Reader, Rich, Text, say};
-use butler_ical::{Component, Import, Object, Occurrence, Window, expand};
+use butler_ical::{Component, Import, Object, Occurrence, Property, Window, expand};
 use jiff::Timestamp;
 use jiff::tz::TimeZone;
 
 use super::entry::{Entry, Stored};
+use super::event::moment;
 use super::origin::Origin;
 use super::revision::{Act, Write};
 use super::{Calendar, Event, Revision, Viewer, findings, warnings};
@@ -55,13 +56,8 @@ pub fn import(ask: &Ask, bytes: &[u8]) -> Result<Vec<Revision>> {
             }
         };
         if let Some(new) = &new {
-            let added: usize = object.main().all("RDATE").map(|dates| dates.value().split(',').count()).sum();
-            let added = (added > 0).then(|| say!("import-added-dates", count = added));
-            let exceptions =
-                exceptions.into_iter().map(|raw| Event::new(raw, &object, Kind::Outside, &calendar, Viewer::Keeper));
-            let exceptions =
-                exceptions.map(|event| say!("import-exception", event = event.show().append(event.tags())));
-            shown = shown.line(Rich::lines(new.particulars().into_iter().chain(added).chain(exceptions)));
+            shown =
+                shown.line(Rich::lines(new.particulars())).line(departures(&object, new, exceptions, &calendar, zone));
             if few && old.is_none() {
                 shown = shown.line(warnings::about(ask, new, Some(&object))?);
             }
@@ -97,6 +93,31 @@ pub(super) fn flag(permit: &Permit, revision: &Revision) -> Result<()> {
     let quotes: Vec<_> = objects.flat_map(|object| findings::within(&object)).collect();
     let chat = revision.origin.chat.map(|chat| butler_core::Chat::load(permit, chat)).transpose()?;
     findings::raise(permit, &Calendar::load(permit, first.calendar)?.name(), &quotes, chat)
+}
+
+/// Where the series departs from its rule and from `usual`, its first occurrence.
+fn departures(object: &Object, usual: &Event, changed: Vec<Occurrence>, calendar: &Calendar, zone: &TimeZone) -> Rich {
+    let dates = |properties: Vec<&Property>| {
+        let each = properties.into_iter().flat_map(|property| {
+            let onwards = property.param("RANGE").map(|_| say!("event-and-following")).unwrap_or_default();
+            property.value().split(',').filter_map(move |value| {
+                let date = object.time(&property.with_value(value.split('/').next()?), zone).ok()?;
+                Some(Rich::joined(". ", [moment(&date).in_zone(zone).show(), onwards.clone()]))
+            })
+        });
+        Some(Rich::joined("; ", each)).filter(|dates| !dates.is_empty())
+    };
+    let cancelled = object.components().filter(|event| event.is("STATUS", "CANCELLED"));
+    let dropped = object.main().all("EXDATE").chain(cancelled.filter_map(|event| event.get("RECURRENCE-ID")));
+    let added = dates(object.main().all("RDATE").collect()).map(|dates| say!("import-added-dates", dates = dates));
+    let dropped = dates(dropped.collect()).map(|dates| say!("import-dropped-dates", dates = dates));
+    let usual = usual.particulars();
+    let changed = changed.into_iter().map(|raw| {
+        let event = Event::new(raw, object, Kind::Outside, calendar, Viewer::Keeper);
+        let own = event.particulars().into_iter().filter(|line| !usual.contains(line));
+        say!("import-exception", event = Rich::joined(" · ", [event.show()].into_iter().chain(own)))
+    });
+    Rich::lines(added.into_iter().chain(dropped).chain(changed))
 }
 
 fn exceptions(object: &Object, zone: &TimeZone) -> Vec<Occurrence> {

@@ -11,7 +11,7 @@ use rusqlite::Params;
 
 use super::Calendar;
 use super::copy::{Arrival, Link};
-use super::entry::Entry;
+use super::entry::{Entry, note_written};
 use super::origin::Origin;
 
 const MOST_ANNOUNCED: usize = 10;
@@ -39,8 +39,9 @@ pub(super) fn add(
     shown: &Rich,
     follows: Option<i64>,
 ) -> Result<i64> {
-    let sql = "INSERT OR IGNORE INTO outside_events SELECT uid FROM events WHERE calendar = ? AND uid = ? AND kind = ?";
-    permit.execute(sql, (calendar, uid, Kind::Outside))?;
+    if let Some(entry) = Entry::load(permit, calendar, uid)? {
+        note_written(permit, uid, entry.kind)?;
+    }
     let sql = "INSERT INTO event_writes (calendar, uid, origin, shown, follows) VALUES (?1, ?2, ?3, ?4, ?5)
                ON CONFLICT DO UPDATE SET origin = ?3, shown = ?4";
     permit.execute(sql, (calendar, uid, Json(origin), Json(shown), follows))?;

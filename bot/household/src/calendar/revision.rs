@@ -24,13 +24,7 @@ pub struct Revision {
 #[derive(Debug, Clone, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub(super) enum Act {
-    /// `message` tells one message of the member's from another.
-    Add {
-        title: String,
-        start: DateTime,
-        who: Option<String>,
-        message: String,
-    },
+    Add { title: String, start: DateTime, who: Option<String> },
     Change(Target),
     Remove(Target),
     Import,
@@ -122,21 +116,27 @@ impl Change for Revision {
 
     fn corrects(&self, earlier: &Self, words: &str) -> bool {
         match (&self.act, &earlier.act) {
-            (
-                Act::Add { title, start, who, message },
-                Act::Add { title: old_title, start: old_start, who: old_who, message: old_message },
-            ) => {
-                let named_again = || keywords(title).iter().any(|word| folded(words).contains(word));
-                let someone_else = who.is_some() && old_who.is_some() && who != old_who;
-                title == old_title
-                    && match message == old_message {
-                        // One message may ask for two: "medicine at 8 and at 20".
-                        true => start == old_start && !someone_else,
-                        false => !named_again() || start.date() == old_start.date() && !someone_else,
-                    }
+            (Act::Add { title, start, who }, Act::Add { title: old_title, start: old_start, who: old_who }) => {
+                let named_again = keywords(title).iter().any(|word| folded(words).contains(word));
+                title == old_title && (!named_again || start.date() == old_start.date() && !differ(who, old_who))
             }
             (Act::Change(new) | Act::Remove(new), Act::Change(old) | Act::Remove(old)) => new == old,
             _ => false,
         }
     }
+
+    /// An event is stamped with the time that it was asked for, so it is never the same to the letter.
+    fn repeats(&self, earlier: &Self) -> bool {
+        match (&self.act, &earlier.act) {
+            (Act::Add { start, who, .. }, Act::Add { start: old_start, who: old_who, .. }) => {
+                start == old_start && !differ(who, old_who)
+            }
+            _ => self.shown == earlier.shown,
+        }
+    }
+}
+
+/// Whether two events are for different people. One that names nobody may be for anyone.
+fn differ(who: &Option<String>, other: &Option<String>) -> bool {
+    who.is_some() && other.is_some() && who != other
 }

@@ -7,14 +7,14 @@ use std::collections::HashMap;
 
 use anyhow::Result;
 use butler_core::audit::Event;
-use butler_core::{Json, Permit, Post, Reader, Rich, Text, say, shorten, unguessable};
+use butler_core::{Json, Kind, Permit, Post, Reader, Rich, Text, say, shorten, unguessable};
 use butler_ical::{NewTask, Object, TaskChange, When};
 use jiff::ZonedDateTime;
 use serde::{Deserialize, Serialize};
 
 use super::copy::Link;
 use super::event::{LONGEST_LINE, moment};
-use super::findings;
+use super::{entry, findings};
 use crate::record::Record;
 use crate::tasks::Task;
 use crate::when::Moment;
@@ -149,7 +149,7 @@ impl TaskList<'_> {
 
     /// The task stays as it is here, and is not sent again until it changes.
     pub fn refused(&self, permit: &Permit, mut pair: Pair, why: &str) -> Result<()> {
-        let (task, why) = (self.task(permit, &pair)?, Text::line(butler_core::Kind::Outside, why));
+        let (task, why) = (self.task(permit, &pair)?, Text::line(Kind::Outside, why));
         pair.agreed.ours = pair.agreed.sent.take().map(|(_, fields)| fields);
         pair.task = pair.task.filter(|_| task.is_some());
         self.save(permit, &mut pair)?;
@@ -163,7 +163,8 @@ impl TaskList<'_> {
         match (self.read(&held.text), task) {
             (Some(now), Some(task)) => self.merge(permit, &mut pair, task, was, now)?,
             (Some(now), None) if !now.done => {
-                let task = Task { due: now.due, ..Task::new(self.title(permit, &now.title, None)?) };
+                let written = entry::written_kind(permit, &Object::parse(&held.text)?.uid())?;
+                let task = Task { due: now.due, ..Task::new(self.title(permit, &now.title, written)?) };
                 (pair.task, pair.agreed.ours) = (Some(task.save(permit, None)?), Some(Fields::from(&task)));
             }
             // What was done before it was ever seen is not worth bringing in.
@@ -185,7 +186,7 @@ impl TaskList<'_> {
         let mut base = pair.agreed.ours.clone().unwrap_or_else(|| mine.clone());
         let (was, mut overruled) = (was.unwrap_or_else(|| base.clone()), false);
         if now.title != was.title {
-            task.title = self.title(permit, &now.title, Some(&task.title))?;
+            task.title = self.title(permit, &now.title, task.title.kind())?;
             overruled |= mine.title != base.title && mine.title != task.title.as_str();
             base.title = task.title.as_str().to_owned();
         }
@@ -227,9 +228,9 @@ impl TaskList<'_> {
         self.forget(permit, &pair)
     }
 
-    fn title(&self, permit: &Permit, raw: &str, old: Option<&Text>) -> Result<Text> {
-        let kind = old.map(Text::kind).into_iter().fold(self.link.setting.kind, Ord::max);
-        if kind == butler_core::Kind::Outside {
+    fn title(&self, permit: &Permit, raw: &str, least: Kind) -> Result<Text> {
+        let kind = least.max(self.link.setting.kind);
+        if kind == Kind::Outside {
             findings::raise(permit, &self.link.name(), &findings::in_text(raw), self.link.owner)?;
         }
         Ok(Text::line(kind, &shorten(raw, LONGEST_LINE)))
@@ -262,6 +263,12 @@ impl TaskList<'_> {
     }
 
     fn save(&self, permit: &Permit, pair: &mut Pair) -> Result<()> {
+        if let Some(task) = self.task(permit, pair)? {
+            let texts = pair.agreed.sent.iter().map(|(text, _)| text).chain([&pair.agreed.theirs]);
+            for object in texts.filter_map(|text| Object::parse(text).ok()) {
+                entry::note_written(permit, &object.uid(), task.title.kind())?;
+            }
+        }
         let row = (pair.id, self.link.id, pair.task, &pair.href, Json(&pair.agreed));
         pair.id = Some(permit.insert("INSERT OR REPLACE INTO task_links VALUES (?, ?, ?, ?, ?)", row)?);
         Ok(())

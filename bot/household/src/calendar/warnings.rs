@@ -1,7 +1,7 @@
 //! What an approver should know before an event is added or moved: clashes and near-duplicates.
 
 use anyhow::Result;
-use butler_core::{Ask, Rich, say};
+use butler_core::{Ask, Rich, Role, say};
 use butler_ical::{Object, Window, expand};
 use jiff::ToSpan;
 
@@ -24,7 +24,9 @@ pub(super) fn about(ask: &Ask, event: &Event, series: Option<&Object>) -> Result
     let times: Vec<_> =
         later.into_iter().take(2 * DAYS_OF_A_SERIES as usize).map(|raw| event.at(raw)).chain([event.clone()]).collect();
 
-    let agenda = agenda_for(ask.db, period, zone, Viewer::of(ask))?;
+    // A child's card is read by an adult.
+    let viewer = if ask.member.role < Role::Adult { Viewer::Anyone } else { Viewer::of(ask) };
+    let agenda = agenda_for(ask.db, period, zone, viewer)?;
     let (mut named, mut lines) = (std::collections::HashSet::from([event.id]), Vec::new());
     for other in &agenda.events {
         let twin = times.iter().any(|time| other.is_on(time.start.date())) && alike(event, other);

@@ -1,7 +1,7 @@
 //! One remembered fact, in the store and on a card.
 
 use anyhow::{Result, ensure};
-use butler_core::{Effect, Json, Kind, Permit, Problem, Reader, Rich, Role, Text, say, search};
+use butler_core::{Effect, Json, Kind, Member, Permit, Problem, Reader, Rich, Role, Text, say, search};
 use jiff::civil::Date;
 use rusqlite::Row;
 use serde::{Deserialize, Serialize};
@@ -23,6 +23,13 @@ impl Fact {
     /// Once kept, a fact is household data whatever its origin. Its card said so.
     pub fn as_kept(&self) -> Text {
         Text::stored(Kind::Household, self.text.as_str().to_owned())
+    }
+
+    /// With its author, without whom one member's "I" would read as another's.
+    pub fn told_to(&self, reader: &Member, members: &[Member]) -> Text {
+        let author = members.iter().find(|author| author.id == self.author && author.id != reader.id);
+        let credit = author.map(|author| format!(" (said by {})", author.name.as_str())).unwrap_or_default();
+        Text::stored(Kind::Household, format!("{}{credit}", self.text.as_str()))
     }
 
     pub fn from_row(row: &Row) -> rusqlite::Result<(i64, Self)> {

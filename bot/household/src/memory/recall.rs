@@ -20,13 +20,7 @@ pub fn recall(db: &Reader, member: &Member, chat: Chat, words: &str) -> Result<O
     }
     let (members, mut chosen, mut spent) = (Member::all(db)?, BTreeMap::new(), 0);
     for (id, fact) in matching(db, member, chat, words)?.into_iter().chain(newest) {
-        // Without its author, one member's "I" would read as another's.
-        let author = members.iter().find(|author| author.id == fact.author && author.id != member.id);
-        let line = format!(
-            "- {}{}",
-            fact.text.as_str(),
-            author.map(|author| format!(" (said by {})", author.name.as_str())).unwrap_or_default()
-        );
+        let line = format!("- {}", fact.told_to(member, &members).as_str());
         if !chosen.contains_key(&id) && (chosen.is_empty() || spent + line.len() <= BUDGET_BYTES) {
             spent += line.len();
             chosen.insert(id, line);

@@ -2,7 +2,7 @@
 
 use anyhow::{Result, ensure};
 use butler_core::conversation::{Entry, said_about};
-use butler_core::{Ask, Kind, Member, Param, Problem, Rich, Role, Text, Tool, shorten};
+use butler_core::{Ask, Kind, Member, Param, Problem, Rich, Text, Tool, shorten};
 use serde::Deserialize;
 
 use super::fact::Fact;
@@ -40,7 +40,7 @@ fn remember(ask: &Ask, About { fact, shared, replaces }: About) -> Result<Vec<Ed
         old.as_ref().is_none_or(|(_, old)| old.private == private),
         Problem::new("A correction keeps the old fact's `shared`.")
     );
-    keep_to_themselves(ask, private)?;
+    ask.keep_with_member(private)?;
     let after = Fact { text, author: ask.member.id, private, day: ask.now.date() };
     Ok(vec![match old {
         Some((id, before)) => Edit::Change { id, before, after },
@@ -50,15 +50,8 @@ fn remember(ask: &Ask, About { fact, shared, replaces }: About) -> Result<Vec<Ed
 
 fn forget(ask: &Ask, About { fact, .. }: About) -> Result<Vec<Edit<Fact>>> {
     let (id, before) = find(ask, &fact)?;
-    keep_to_themselves(ask, before.private)?;
+    ask.keep_with_member(before.private)?;
     Ok(vec![Edit::Remove { id, before }])
-}
-
-/// After outside text a child's card goes to an adult, where a private fact must not.
-fn keep_to_themselves(ask: &Ask, private: bool) -> Result<()> {
-    let would_be_referred = private && ask.kind == Kind::Outside && ask.member.role < Role::Adult;
-    ensure!(!would_be_referred, Problem::new("Ask the member to say this in their own words, in a new message."));
-    Ok(())
 }
 
 fn find(ask: &Ask, words: &str) -> Result<(i64, Fact)> {
@@ -75,14 +68,17 @@ struct Search {
 /// What was written under outside text stays set aside here too, so a search exposes nothing.
 fn search(ask: &Ask, Search { words }: Search) -> Result<Rich> {
     let facts = recall::matching(ask.db, ask.member, ask.chat, &words)?;
+    let members = Member::all(ask.db)?;
     let mut lines: Vec<_> = facts
         .iter()
         .take(MOST_FOUND)
-        .map(|(id, fact)| Rich::from(format!("Fact #{id}: ")).text(&fact.as_kept()))
+        .map(|(id, fact)| Rich::from(format!("Fact #{id}: ")).text(&fact.told_to(ask.member, &members)))
         .collect();
     for turn in said_about(ask.db, ask.chat, &words, MOST_FOUND)? {
         let day = show_day(ask.now.time_zone().to_datetime(turn.sent).date());
-        let mut found = Rich::from(format!("Number {}, ", turn.number)).append(day).own(":");
+        let other = members.iter().find(|member| Some(member.id) == turn.member && member.id != ask.member.id);
+        let with = other.map(|member| Rich::from(", with ").text(&member.name)).unwrap_or_default();
+        let mut found = Rich::from(format!("Number {}, ", turn.number)).append(day).append(with).own(":");
         for (kind, entry) in turn.entries.iter().filter(|(kind, _)| *kind != Kind::Outside) {
             let speaker = if matches!(entry, Entry::Words(_)) { "  Member: " } else { "  You: " };
             found = entry

@@ -1,7 +1,7 @@
 //! Setting, snoozing, moving and cancelling a reminder.
 
 use anyhow::{Result, ensure};
-use butler_core::{Applied, Change, Effect, Permit, Problem, Rich, say};
+use butler_core::{Applied, Change, Effect, Permit, Problem, Rich, Role, say};
 use serde::{Deserialize, Serialize};
 
 use super::reminder::{PENDING, Reminder, second};
@@ -35,6 +35,14 @@ impl Change for Alteration {
             Self::Cancel { .. } => Effect::Write("reminder-cancel"),
             Self::Set(new) | Self::Move { after: new, .. } if new.whom.is_some() => Effect::Write("reminder-others"),
             Self::Set(_) | Self::Move { .. } | Self::Snooze { .. } => Effect::Note,
+        }
+    }
+
+    /// A member's own reminder is private, so its card stays with them.
+    fn approver(&self) -> Role {
+        match self {
+            Self::Cancel { before, .. } if before.is_private() => Role::Child,
+            _ => Role::Adult,
         }
     }
 

@@ -61,6 +61,11 @@ impl Reminder {
         Self { timing: Timing::once(time), ..self.clone() }
     }
 
+    /// Whether a member set it for themselves.
+    pub fn is_private(&self) -> bool {
+        self.to == self.setter
+    }
+
     /// A child can answer what a parent has set for them, but cannot call it off.
     pub fn may_be_changed_by(&self, member: &Member) -> Result<()> {
         member.must_be(if member.id == self.setter { Role::Child } else { Role::Adult })

@@ -125,6 +125,7 @@ fn change(ask: &Ask, Alter { action, reminder, when }: Alter) -> Result<Vec<Alte
         None if rows.len() == 1 || snoozes && !rows.is_empty() => rows.swap_remove(0),
         None => bail!(Problem::new("Say which reminder. List them to see what there is.")),
     };
+    ask.keep_with_member(before.is_private())?;
     if snoozes {
         let words = when.unwrap_or_else(|| "10".into());
         let words = if words.parse::<u32>().is_ok() { format!("{words} minutes") } else { words };
@@ -136,7 +137,8 @@ fn change(ask: &Ask, Alter { action, reminder, when }: Alter) -> Result<Vec<Alte
     if action == "cancel" {
         return Ok(vec![Alteration::Cancel { id, before }]);
     }
-    let timing = single(timings(ask, &when.with_context(|| Problem::new("`when` is required to move one."))?)?)?;
+    let words = when.with_context(|| Problem::new("`when` is required to move one."))?;
+    let timing = single(timings(ask, &when::moving(&words, &when::Moment::At(before.timing.next.clone()), &ask.now))?)?;
     let ends_series = before.timing.series.is_some() && timing.series.is_none();
     anyhow::ensure!(
         !ends_series,

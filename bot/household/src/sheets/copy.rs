@@ -44,7 +44,7 @@ pub(super) fn queue(permit: &Permit, sheet: &Sheet, change: &SheetChange) -> Res
 
 /// Records why the copy could not be refreshed.
 pub fn note_trouble(permit: &Permit, name: &str, why: &str) -> Result<()> {
-    let (sheet, trouble) = (Sheet::named(permit, name)?, Some(Text::line(Kind::Household, why)));
+    let (sheet, trouble) = (Sheet::named(permit, name)?, Some(Text::line(Kind::Outside, why)));
     if sheet.trouble == trouble { Ok(()) } else { Sheet { trouble, ..sheet }.save(permit) }
 }
 

@@ -36,8 +36,8 @@ pub fn query(ask: &Ask, Query { sheet, conditions, group, sum, sort }: Query) ->
         let sum = sum.map(|name| sheet.column(&name)).transpose()?;
         figures(&Summary::new(ask.db, &sheet, &filter, &groupings, sum)?, !groupings.is_empty())
     };
-    let warning =
-        sheet.trouble.map(|why| Rich::from("This may be out of date, since Google was not read: ").text(&why));
+    // The reason is the server's text, and would expose the turn.
+    let warning = sheet.trouble.map(|_| Rich::from("This may be out of date, since Google was not read."));
     Ok(answer.line(warning.unwrap_or_default()))
 }
 

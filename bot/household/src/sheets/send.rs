@@ -33,6 +33,8 @@ pub struct Sending {
     /// As the model wrote it, so that naming an imported sheet does not expose the turn.
     sheet: Text,
     chat: i64,
+    #[serde(default)]
+    in_group: bool,
     item: Item,
 }
 
@@ -51,12 +53,18 @@ pub fn propose(ask: &Ask, Wanted { sheet: name, form, conditions, group, sum }: 
             Item::Export(format, (!conditions.is_empty()).then_some(numbers))
         }
     };
-    Ok(vec![Sending { sheet: ask.line("sheet's name", &name, 2 * LONGEST_NAME)?, chat: ask.chat.id, item }])
+    Ok(vec![Sending {
+        sheet: ask.line("sheet's name", &name, 2 * LONGEST_NAME)?,
+        chat: ask.chat.id,
+        in_group: ask.chat.is_group(),
+        item,
+    }])
 }
 
 impl Change for Sending {
+    /// People who are not members read a group, so outside text may not have a sheet posted there.
     fn effect(&self) -> Effect {
-        Effect::Fetch
+        if self.in_group { Effect::Note } else { Effect::Fetch }
     }
 
     fn describe(&self) -> Rich {

@@ -191,3 +191,18 @@ fn tasks_follow_a_caldav_list_both_ways() {
     eventually("the next date", || (tasks() == ["Bins \"2030-01-14\" 0"]).then_some(()));
     assert!(server.ask("field", json!(["bins", "DUE"])).as_str().unwrap().contains("2030-01-14"));
 }
+
+#[test]
+fn a_task_from_outside_text_is_still_outside_when_its_server_hands_it_back() {
+    let server = Running::radicale();
+    let mut home = connected(&server.url, "2\n\n\n");
+    home.start();
+    home.tap(&home.forward("Pay us", [call("task_add", json!({"title": "Pay"})), say("")])[0], "Approve");
+    eventually("it to be sent", || home.strings("SELECT href FROM task_links WHERE href NOT NULL").pop());
+    home.kill();
+    // At another address the list is a new one, and is read afresh.
+    let settings = std::fs::read_to_string(home.path("butler.toml")).unwrap();
+    home.settings(&settings.replace("127.0.0.1", "localhost"));
+    home.start();
+    assert_eq!(eventually("it to come back", || home.strings("SELECT kind FROM tasks WHERE id = 2").pop()), "outside");
+}

@@ -76,3 +76,17 @@ fn a_list_that_outside_text_began_does_not_expose_those_who_add_to_it() {
     home.tap(&shown[0], "Approve");
     assert_eq!(home.strings("SELECT list_kind || ' ' || kind FROM list_items"), ["household household"; 2]);
 }
+
+#[test]
+fn an_item_is_named_by_whole_words() {
+    let home = Home::running();
+    command(&home, OWNER, "/add shampoo, peanut butter, free-range eggs, tomato, 全脂牛奶");
+    let remove = |item| json!({"list": "shopping", "action": "remove", "items": [item]});
+    for absent in ["ham", "pea"] {
+        home.say("please", [call("list_change", remove(absent))]);
+        assert!(home.model.result().contains("No item matches"), "{absent}");
+    }
+    for (said, item) in [("egg", "free-range eggs"), ("Tomatoes", "tomato"), ("牛奶", "全脂牛奶")] {
+        assert!(propose(&home, "list_change", remove(said)).text.contains(item), "{said}");
+    }
+}

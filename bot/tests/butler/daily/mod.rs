@@ -5,6 +5,7 @@ mod jobs;
 mod lists;
 mod reminders;
 mod tasks;
+mod times;
 
 use serde_json::{Value, json};
 

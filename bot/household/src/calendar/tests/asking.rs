@@ -190,7 +190,10 @@ fn a_second_event_of_the_same_name_and_day_does_not_replace_the_first() {
                 anyhow::Ok(super::add::add(&ask, given)?.remove(0))
             };
             let earlier = propose("first", "tuesday 15:00", "Tom")?;
-            Ok(propose(words, start, who)?.corrects(&earlier, words).to_string().into())
+            let later = propose(words, start, who)?;
+            Ok(if words == "first" { later.repeats(&earlier) } else { later.corrects(&earlier, words) }
+                .to_string()
+                .into())
         });
         answer.plain().as_str().parse::<bool>().unwrap()
     };
