@@ -63,8 +63,8 @@ report-decisions = Entscheidungen
 report-usage = Tokens
 report-timeline = Verlauf
 report-chart = { $days ->
-    [one] Runden pro Tag. An einem gelben Tag gab es einen eingeschleusten Befehl.
-    *[other] Runden pro { $days } Tage. Bei einem gelben Balken gab es einen eingeschleusten Befehl.
+    [one] Runden pro Tag, höchstens { $most }. An einem gelben Tag gab es einen eingeschleusten Befehl.
+    *[other] Runden pro { $days } Tage, höchstens { $most }. Bei einem gelben Balken gab es einen eingeschleusten Befehl.
     }
 report-nothing-yet = In diesen Tagen ist nichts gelaufen.
 report-left-out = Ausgelassene ältere Einträge: { $count }. „butler report --json“ enthält alle.
@@ -82,6 +82,7 @@ report-card = { $count ->
 report-expires = Gültig bis { $time }
 report-approved = Bestätigt von { $name }
 report-denied = Abgelehnt von { $name }
+report-waiting = Wartet auf Bestätigung
 report-undone = Rückgängig gemacht von { $name }
 report-granted = Freigabe erteilt von { $name }
 report-revoked = Freigabe widerrufen von { $name }

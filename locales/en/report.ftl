@@ -62,8 +62,8 @@ report-decisions = Decisions
 report-usage = Tokens
 report-timeline = Timeline
 report-chart = { $days ->
-    [one] Runs each day. An amber day had an injection.
-    *[other] Runs in each { $days } days. An amber bar had an injection.
+    [one] Runs each day, at most { $most }. An amber day had an injection.
+    *[other] Runs in each { $days } days, at most { $most }. An amber bar had an injection.
     }
 report-nothing-yet = Nothing has run in these days.
 report-left-out = Older entries left out: { $count }. “butler report --json” has them all.
@@ -81,6 +81,7 @@ report-card = { $count ->
 report-expires = Good until { $time }
 report-approved = Approved by { $name }
 report-denied = Denied by { $name }
+report-waiting = Waiting for a tap
 report-undone = Undone by { $name }
 report-granted = A grant made by { $name }
 report-revoked = A grant revoked by { $name }

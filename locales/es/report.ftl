@@ -63,8 +63,8 @@ report-decisions = Decisiones
 report-usage = Tokens
 report-timeline = Cronología
 report-chart = { $days ->
-    [one] Turnos por día. Un día ámbar tuvo una inyección.
-    *[other] Turnos cada { $days } días. Una barra ámbar tuvo una inyección.
+    [one] Turnos por día, { $most } como máximo. Un día ámbar tuvo una inyección.
+    *[other] Turnos cada { $days } días, { $most } como máximo. Una barra ámbar tuvo una inyección.
     }
 report-nothing-yet = No ha habido actividad en estos días.
 report-left-out = Entradas anteriores omitidas: { $count }. «butler report --json» las tiene todas.
@@ -82,6 +82,7 @@ report-card = { $count ->
 report-expires = Válida hasta el { $time }
 report-approved = Aprobado por { $name }
 report-denied = Rechazado por { $name }
+report-waiting = Pendiente de aprobación
 report-undone = Deshecho por { $name }
 report-granted = Permiso dado por { $name }
 report-revoked = Permiso revocado por { $name }

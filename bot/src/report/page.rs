@@ -6,6 +6,7 @@ use butler_household::when::show_day;
 use ring::digest::{SHA256, digest};
 
 use super::html::Html;
+use super::snapshot::Decision;
 use super::{Names, Period, Snapshot};
 use crate::refusals;
 
@@ -51,6 +52,10 @@ impl Page<'_> {
         if words.is_empty() { Html::default() } else { Html::rich(&words, self.language).within(tag, class) }
     }
 
+    pub fn decided(&self, decision: &Decision) -> Rich {
+        say!(&format!("report-{}", decision.decision), name = self.names.member(decision.member))
+    }
+
     fn header(&self) -> Html {
         let zone = Rich::from(self.period.now.time_zone().iana_name().unwrap_or("UTC"));
         let made = say!("report-made", time = self.period.show(self.snapshot.to), zone = zone);
@@ -84,12 +89,12 @@ impl Page<'_> {
         };
         self.snapshot.runs.iter().for_each(|run| bars[place(run.ts)].0 += 1);
         self.snapshot.injection_alerts.iter().for_each(|alert| bars[place(alert.ts)].1 = "alerted");
-        let most = bars.iter().map(|(runs, _)| *runs).max().unwrap_or(0).max(1);
+        let most = bars.iter().map(|(runs, _)| *runs).max().unwrap_or(0);
         for (height, class) in &mut bars {
-            *height = (*height * 100 / most).max(if *class == "calm" { 2 } else { 8 });
+            *height = (*height * 100 / most.max(1)).max(if *class == "calm" { 2 } else { 8 });
         }
         let ends = [period.first_day, period.last_day()].map(|day| self.put("span", "", show_day(day)));
-        let caption = self.put("figcaption", "quiet", say!("report-chart", days = days_a_bar));
+        let caption = self.put("figcaption", "quiet", say!("report-chart", days = days_a_bar, most = most));
         Html::bars(&bars).and(Html::from_iter(ends).within("div", "ends quiet")).and(caption).within("figure", "")
     }
 
@@ -102,8 +107,7 @@ impl Page<'_> {
             (what, Rich::joined(" · ", [say!("report-expires", time = period.show(card.expires)), exposed]))
         });
         let decisions = snapshot.decisions.iter().map(|decision| {
-            let decided = say!(&format!("report-{}", decision.decision), name = names.member(decision.member));
-            (Rich::joined(": ", [decided, tools(&decision.tools)]), period.show(decision.ts))
+            (Rich::joined(": ", [self.decided(decision), tools(&decision.tools)]), period.show(decision.ts))
         });
         let usage = snapshot.usage.iter().map(|used| (used.tokens.show(&used.model), Rich::default()));
         let sections = [
@@ -133,6 +137,6 @@ pub(super) fn data(text: &str) -> Rich {
     Rich::from(&Text::stored(Kind::Outside, text.to_owned()))
 }
 
-fn tools(tools: &[String]) -> Rich {
+pub(super) fn tools(tools: &[String]) -> Rich {
     Rich::joined(", ", tools.iter().map(|tool| data(tool)))
 }

@@ -8,7 +8,7 @@ use butler_household::when::{show_day, show_time};
 use jiff::Timestamp;
 
 use super::html::Html;
-use super::page::{Page, data};
+use super::page::{Page, data, tools};
 use super::snapshot::{Alert, Run};
 use crate::refusals::show_trigger;
 
@@ -18,6 +18,8 @@ const MOST_AMBER: usize = 200;
 const MOST_QUOTED_A_RUN: usize = 20;
 /// Beyond this an amber run shows its count and its first quote.
 const MOST_QUOTED: usize = 300;
+
+type Sequels<'a> = HashMap<&'a str, Vec<Rich>>;
 
 enum Entry<'a> {
     Run(&'a Run),
@@ -40,6 +42,7 @@ impl Page<'_> {
         for alert in &self.snapshot.injection_alerts {
             alerts.entry(alert.run.as_deref()).or_default().push(alert);
         }
+        let sequels = self.sequels();
         let (amber, calm): (Vec<_>, Vec<_>) = self.snapshot.runs.iter().partition(|run| run.alerts > 0);
         let loose = alerts.remove(&None).unwrap_or_default();
         let whole = amber.len() + calm.len() + loose.len();
@@ -53,11 +56,11 @@ impl Page<'_> {
         for entries in entries.chunk_by(|one, other| day(one) == day(other)) {
             let items = entries.iter().map(|entry| {
                 let (body, class) = match entry {
-                    Entry::Run(run) if run.alerts == 0 => (self.run(run), "run"),
+                    Entry::Run(run) if run.alerts == 0 => (self.run(run, &sequels), "run"),
                     Entry::Run(run) => {
                         let quoted = alerts[&Some(run.run.as_str())].iter().take(room.clamp(1, MOST_QUOTED_A_RUN));
                         room = room.saturating_sub(quoted.len());
-                        (self.run(run).and(quoted.map(|alert| self.alert(alert)).collect()), "run amber")
+                        (self.run(run, &sequels).and(quoted.map(|alert| self.alert(alert)).collect()), "run amber")
                     }
                     Entry::Alert(alert) => (self.alert(alert), "amber"),
                 };
@@ -75,7 +78,19 @@ impl Page<'_> {
         html.and(self.put("p", "foot quiet", foot))
     }
 
-    fn run(&self, run: &Run) -> Html {
+    /// What became of each run's changes, other than running: the tools, and that they wait or were denied or undone.
+    fn sequels(&self) -> Sequels<'_> {
+        let decided = self.snapshot.decisions.iter().rev().filter(|it| matches!(&*it.decision, "denied" | "undone"));
+        let decided = decided.filter_map(|it| Some((it.run.as_deref()?, &it.tools, self.decided(it))));
+        let waiting = self.snapshot.pending_cards.iter().map(|card| (&*card.run, &card.tools, say!("report-waiting")));
+        let mut sequels = Sequels::new();
+        for (run, names, outcome) in decided.chain(waiting) {
+            sequels.entry(run).or_default().push(Rich::joined(" · ", [tools(names), outcome]));
+        }
+        sequels
+    }
+
+    fn run(&self, run: &Run, sequels: &Sequels) -> Html {
         let (names, nothing) = (self.names, Rich::default);
         let who = run.member.map(|member| Rich::default().heading(names.member(member)));
         let state =
@@ -102,7 +117,8 @@ impl Page<'_> {
             self.put("p", "", data(&ran.tool).own(times).own(" · ").append(names.approver(&ran.approved_by)))
         });
         let opening = self.put("span", "", opening).and(Html::from_iter(tags)).within("p", "opening");
-        opening.and(self.put("p", "quiet", Rich::joined(" · ", about))).and(ran.collect())
+        let since = sequels.get(&*run.run).into_iter().flatten().map(|line| self.put("p", "", line.clone()));
+        opening.and(self.put("p", "quiet", Rich::joined(" · ", about))).and(ran.chain(since).collect())
     }
 
     fn alert(&self, alert: &Alert) -> Html {

@@ -2,11 +2,13 @@
 
 use std::{env, fs};
 
+use regex::Regex;
 use serde_json::{Value, json};
 
-use super::browser::Browser;
 use super::{ORDER, append, eventful};
+use super::browser::Browser;
 use crate::home::{GROUP, Home, OWNER, texts};
+use crate::stand_in::model::{call, say};
 
 #[test]
 fn report_goes_to_an_owner_and_never_into_a_group() {
@@ -32,6 +34,21 @@ fn report_goes_to_an_owner_and_never_into_a_group() {
     home.telegram.state().blocked.push(OWNER);
     let shown = home.in_group(OWNER, 0, json!({"text": "/report"}), []);
     assert!(shown.iter().all(|shown| shown.file.is_empty()) && texts(&shown).concat().contains("did not reach you"));
+}
+
+#[test]
+fn the_timeline_tells_a_waiting_change_from_a_denied_or_undone_one() {
+    let home = Home::running();
+    let card = |title: &str| home.say("please", [call("task_add", json!({"title": title})), say("")]).remove(0);
+    home.tap(&card("Bins"), "Deny");
+    home.tap(&home.tap(&card("Passport"), "Approve"), "Undo");
+    card("Gutters");
+    let (_, page) = home.run(&["report", "--html"], "");
+    let text = |markup: &str| Regex::new("<[^>]*>").unwrap().replace_all(markup, "").into_owned();
+    let runs: Vec<_> = page.split(r#"<li class="run">"#).skip(1).map(text).collect();
+    let outcomes: Vec<_> = runs.iter().map(|run| run.trim().split("task_add · ").skip(1).collect::<Vec<_>>()).collect();
+    assert_eq!(outcomes, [&["Waiting for a tap"][..], &["Approved by Ann", "Undone by Ann"], &["Denied by Ann"]]);
+    assert!(text(&page).contains("Runs each day, at most 3."));
 }
 
 #[test]
