@@ -92,7 +92,7 @@ impl Line {
         let mut headers = HeaderMap::new();
         if let Some(token) = token.map(|token| token.expose_secret().trim()) {
             let bearer = HeaderValue::try_from(format!("Bearer {token}")).ok().filter(|_| !token.is_empty());
-            headers.insert(AUTHORIZATION, bearer.context("`token` must be one line, and not empty")?);
+            headers.insert(AUTHORIZATION, bearer.context("`token` must be the token itself: one line of ASCII")?);
         }
         let patience = Duration::from_secs(seconds.unwrap_or(USUAL_SECONDS).clamp(1, MOST_SECONDS));
         Ok(Self { http: http.clone(), headers, patience })

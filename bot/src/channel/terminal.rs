@@ -62,6 +62,7 @@ impl Terminal {
             println!("Type a message, or a button's label to press it. Ctrl-C stops an answer, and Ctrl-D leaves.\n");
         }
         loop {
+            butler.schedule.answer_request(store, true).await?;
             rest(store, &member, chat).await?;
             if stdin().is_terminal() {
                 print!("> ");

@@ -66,8 +66,8 @@ async fn ask_token(settings: &Settings, http: &Client) -> Result<()> {
 
 async fn ask_model(settings: &Settings, http: &Client) -> Result<()> {
     let found = model::find_local(http).await;
-    println!("\nA model is provider:name, where the provider is openai, anthropic, gemini or ollama.");
-    println!("For any OpenAI-compatible server, use openai:NAME.");
+    println!("\nA model is provider:name, such as openai:gpt-5-mini, anthropic:claude-haiku-4-5,");
+    println!("gemini:gemini-2.5-flash or ollama:qwen3:8b. For any OpenAI-compatible server, use openai:NAME.");
     for (local, number) in found.iter().zip(1..) {
         println!("  {number}. {} (found on this machine)", local.name.as_deref().unwrap_or_default());
     }
@@ -108,7 +108,9 @@ fn ask_server(current: &ModelSettings, name: String) -> Result<Result<ModelSetti
     let kept = current.key.clone().filter(|_| same_provider && address == known);
     let typed = ask_secret(if kept.is_some() { "Its key, or Enter to keep it" } else { "Its key, if it needs one" })?;
     let key = if typed.is_empty() { kept } else { Some(typed.into()) };
-    let chosen = |url| ModelSettings { name: Some(name), url: Some(url), key, ..ModelSettings::default() };
+    // With no address of its own, a hosted provider is known to need a key.
+    let chosen =
+        |url| ModelSettings { name: Some(name), url: (address != usual).then_some(url), key, ..Default::default() };
     Ok(address.parse().map(chosen).map_err(|wrong| anyhow!("{wrong}")))
 }
 

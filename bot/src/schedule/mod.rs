@@ -56,12 +56,12 @@ impl Schedule {
             })
         };
         let before_brief = |db: &Reader| Ok(brief::next_due(db)?.map(|due| due - HEAD_START));
-        let when_asked = |db: &Reader| Ok(Request::next(db)?.map(|_| db.now()));
+        let when_asked = |db: &Reader| Ok(Request::next(db, false)?.map(|_| db.now()));
         tokio::select! {
             never = keep(store, reminders::next_due, async || upkeep(store, |permit| reminders::ring_due(permit, zone))) => never,
             never = keep(store, jobs::next_due, async || upkeep(store, run_jobs)) => never,
             never = keep(store, before_brief, async || self.brief(store, zone).await) => never,
-            never = keep(store, when_asked, async || self.answer_request(store).await) => never,
+            never = keep(store, when_asked, async || self.answer_request(store, false).await) => never,
         }
     }
 
@@ -93,8 +93,9 @@ impl Schedule {
         upkeep(store, |permit| brief::send_due(permit, zone, &sky))
     }
 
-    async fn answer_request(&self, store: &Store) -> Result<()> {
-        let Some(request) = store.read(Request::next)? else { return Ok(()) };
+    /// Answers the oldest `/weather` that waits, if any does.
+    pub async fn answer_request(&self, store: &Store, at_terminal: bool) -> Result<()> {
+        let Some(request) = store.read(|db| Request::next(db, at_terminal))? else { return Ok(()) };
         let answer = match request.place.clone().or(store.read(|db| weather::home(db, self.home.as_deref()))?) {
             None => say!("weather-no-home"),
             Some(place) => self.meteo.forecast(&place).await.map_or_else(

@@ -87,8 +87,11 @@ pub struct Request {
 }
 
 impl Request {
-    pub fn next(db: &Reader) -> Result<Option<Self>> {
-        db.row("SELECT id, chat, place FROM weather_asks ORDER BY id LIMIT 1", (), |row| {
+    /// The terminal's requests are apart from Telegram's, because another process answers them.
+    pub fn next(db: &Reader, at_terminal: bool) -> Result<Option<Self>> {
+        let sql = "SELECT ask.id, chat, place FROM weather_asks ask JOIN chats ON chats.id = chat
+                   WHERE (address = ?) = ? ORDER BY ask.id LIMIT 1";
+        db.row(sql, (Chat::TERMINAL, at_terminal), |row| {
             let (id, chat, place): (_, _, Option<String>) = row.try_into()?;
             Ok(Self { id, chat, place: place.map(|place| Text::stored(Kind::Household, place)) })
         })

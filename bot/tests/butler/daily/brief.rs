@@ -54,6 +54,16 @@ fn a_town_is_found_in_its_region_though_the_service_knows_only_its_name() {
 }
 
 #[test]
+fn the_terminal_gets_its_forecast_once_with_or_without_a_running_butler() {
+    let mut home = with_weather();
+    let forecasts =
+        |home: &Home| home.run(&["chat"], "/weather Leeds\n/weather Leeds\n").1.matches("Weather for").count();
+    assert_eq!(forecasts(&home), 2);
+    home.stop();
+    assert_eq!(forecasts(&home), 2);
+}
+
+#[test]
 fn the_brief_arrives_with_no_model_while_the_weather_service_hangs() {
     let mut home = with_weather();
     home.tap(&propose(&home, "task_add", json!({"title": "Bins", "due": "today"})), "Approve");
