@@ -3,7 +3,7 @@ VENV := target/venv
 # The tests mostly wait on Telegram's pacing, so many can share a core.
 THREADS := --test-threads=16
 
-.PHONY: run build dist test fuzz faults soak mutations lint licences browser-test package-test compose-test format-fixture toolchain
+.PHONY: run build dist test fuzz faults soak mutations lint licences browser-test package-test compose-test format-fixture docs picture toolchain
 
 run: build
 	target/release/butler run
@@ -73,6 +73,16 @@ compose-test: toolchain
 format-fixture: toolchain
 	cargo build --locked --workspace
 	cargo test --locked --workspace --test butler -- --ignored formats::store_a_home
+
+# Writes docs/settings.md and docs/tools.md from the code. `make test` fails while they are stale.
+docs: toolchain
+	cargo build --locked --workspace
+	BUTLER_TEST_REWRITE=1 cargo test --locked --workspace --test butler -- the_reference_is_current
+
+# Draws the README's conversation again. Needs chromium, fonts-dejavu-core and fonts-noto-color-emoji.
+picture: toolchain
+	cargo build --locked --workspace
+	BUTLER_TEST_REWRITE=1 cargo test --locked --workspace --test butler -- --ignored manual::picture
 
 toolchain:
 	@command -v cc >/dev/null || { echo "A C compiler is needed: on Debian or Ubuntu, apt-get install build-essential"; exit 1; }

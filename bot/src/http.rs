@@ -16,6 +16,8 @@ use url::Url;
 pub const MOST_BYTES: usize = 8 << 20;
 
 /// Redirects are off, because following one could carry a key to another host.
+///
+/// - `SSL_CERT_FILE`: Further root certificates, for a service with a private authority. The worker does not use them.
 pub fn client() -> Result<Client> {
     let mut roots = RootCertStore { roots: webpki_roots::TLS_SERVER_ROOTS.to_vec() };
     if let Some(file) = std::env::var_os("SSL_CERT_FILE") {

@@ -67,7 +67,10 @@ enum Command {
     /// Exit with 0 if a running butler has polled Telegram lately
     Health,
     /// Print the completion script for a shell
-    Completions { shell: clap_complete::Shell },
+    Completions {
+        /// The shell
+        shell: clap_complete::Shell,
+    },
 }
 
 pub fn run() -> Result<()> {

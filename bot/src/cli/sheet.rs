@@ -26,6 +26,7 @@ pub struct Arguments {
 enum Action {
     /// Make a sheet from each table in a CSV, TSV, xlsx, xls or ods file
     Import {
+        /// The file to read
         file: PathBuf,
         /// Print the columns and rows, one JSON array a line, and store nothing
         #[arg(long)]
@@ -41,7 +42,12 @@ enum Action {
         decimal: Option<Mark>,
     },
     /// Write a sheet to a new file, whose name ends in .csv or .xlsx
-    Export { sheet: String, file: PathBuf },
+    Export {
+        /// The sheet's name
+        sheet: String,
+        /// The file to write
+        file: PathBuf,
+    },
 }
 
 #[derive(Clone, Copy, PartialEq, ValueEnum)]

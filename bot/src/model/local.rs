@@ -9,6 +9,9 @@ use super::prompt::items;
 use crate::settings::{ModelSettings, variable};
 
 /// Each server is looked for where its own variable puts it.
+///
+/// - `OLLAMA_HOST`: Set-up looks for Ollama on this machine at the port in it.
+/// - `LLAMA_ARG_PORT`: Set-up looks for llama.cpp on this machine at this port.
 pub async fn find_local(http: &Client) -> Vec<ModelSettings> {
     let port = |name: &str, usual: u16| {
         variable(name).and_then(|value| value.rsplit(':').next()?.parse().ok()).unwrap_or(usual)

@@ -25,6 +25,8 @@ use crate::model::{Meter, Model};
 use crate::settings::ResearchSettings;
 use crate::{alerts, lanes};
 
+const MOST_SECONDS: u64 = 600;
+
 pub struct Researcher {
     model: Model,
     meter: Meter,
@@ -57,7 +59,7 @@ impl Researcher {
             town: settings.town.clone(),
             language: settings.language.clone(),
             allow: settings.allow.clone(),
-            limits: Limits { seconds: settings.seconds.unwrap_or(usual.seconds).clamp(1, 600), ..usual },
+            limits: Limits { seconds: settings.seconds.unwrap_or(usual.seconds).clamp(1, MOST_SECONDS), ..usual },
         })
     }
 

@@ -13,31 +13,50 @@ use super::{Settings, WebAddress, variable};
 const SERVER_SECONDS: u32 = 300;
 const FEED_SECONDS: u32 = 3600;
 
+/// A [connected calendar](calendars.md#connecting), with exactly one of `caldav`, `google` and `feed`. `butler calendar
+/// add` writes these tables.
 #[derive(Default, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 pub struct CalendarSettings {
+    /// What members and the model call it.
     pub name: String,
-    /// The calendar's own address.
+    /// The calendar's own address on a CalDAV server.
     pub caldav: Option<String>,
+    /// For CalDAV, the user name.
     pub user: Option<String>,
+    /// For CalDAV, the password.
     pub password: Option<SecretString>,
-    /// The calendar's id.
+    /// The calendar's id at Google.
     pub google: Option<String>,
+    /// For Google, the OAuth client's id.
     pub client_id: Option<String>,
+    /// For Google, the OAuth client's secret.
     pub client_secret: Option<SecretString>,
+    /// For Google, what the sign-in gave.
     pub refresh_token: Option<SecretString>,
-    /// The text of its key file.
+    /// For Google, in place of those three: the text of a service account's key file.
     pub service_account: Option<SecretString>,
-    /// Often a secret, since knowing it is enough to read the calendar.
+    /// A feed's `https:` or `webcal:` address, which is often enough to read the calendar.
     pub feed: Option<SecretString>,
-    /// Whether only the household writes to it.
+    /// Only your household writes to it. Without this its events are outside text, as feeds, imports and events with
+    /// guests always are.
     pub household: bool,
+    /// Never write to it.
     pub read_only: bool,
+    /// New events go here. Otherwise they go to the first connected calendar that is nobody's own, then to the asker's
+    /// own, then to another person's.
     pub default: bool,
+    /// This is the household's [task list](calendars.md#task-lists), not a calendar of events.
     pub tasks: bool,
+    /// Whose calendar it is, by the name that the butler knows them by. Their events go here, and do not clash with
+    /// other people's.
     pub who: Option<String>,
+    /// A member's Telegram id. Everyone else, and every group, sees only that the time is taken.
     pub private_to: Option<i64>,
+    /// The account's address, from which a CalDAV server sends invitations.
     pub email: Option<String>,
+    /// How often it is read. Default: {calendars::SERVER_SECONDS} for a server, and {calendars::FEED_SECONDS} for a
+    /// feed.
     pub refresh_seconds: Option<u32>,
 }
 
@@ -119,6 +138,7 @@ impl CalendarSettings {
     }
 }
 
+/// - `BUTLER_GOOGLE_URL`: One server to ask in place of all of Google's, for calendars, tasks and sheets.
 pub fn google_endpoints() -> Result<Endpoints> {
     let other = variable("BUTLER_GOOGLE_URL").map(|text| text.parse::<WebAddress>()).transpose();
     Ok(other

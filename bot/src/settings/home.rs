@@ -23,6 +23,9 @@ impl Home {
     }
 
     /// Where the home is, without making it.
+    ///
+    /// - `BUTLER_HOME`: The [data folder](setup.md#the-data-folder). Default: `butler` in `XDG_DATA_HOME`.
+    /// - `XDG_DATA_HOME`: Where programs keep a user's data. Default: `~/.local/share`.
     pub fn locate() -> Result<Self> {
         let data =
             variable("XDG_DATA_HOME").map(PathBuf::from).or_else(|| Some(std::env::home_dir()?.join(".local/share")));

@@ -1,4 +1,7 @@
 //! `butler.toml`, with the environment laid over it.
+//!
+//! `make docs` writes docs/settings.md from the comments on these structs and their fields. In those, `{file::NAME}`
+//! stands for a number in the code.
 
 pub mod automations;
 pub mod calendars;
@@ -19,86 +22,140 @@ use url::Url;
 
 pub use self::home::Home;
 
+/// In the file, the plain keys must come before the first table.
 #[derive(Default, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 pub struct Settings {
     #[serde(skip)]
     pub home: Home,
+    /// The household's IANA zone, such as `Europe/Berlin`. Needed, and asked for at a terminal.
     pub timezone: Option<String>,
+    /// The owner's numeric Telegram id, instead of pairing. An id that is new to the household replaces all other
+    /// owners, which is the way back in after losing an account.
     pub owner: Option<i64>,
+    /// The first butler's bot.
     pub telegram: TelegramSettings,
+    /// The first butler's model.
     pub model: ModelSettings,
     /// Further models, for `/model` and for falling back on.
     pub models: Vec<ModelSettings>,
+    /// The daily cap on tokens, over all models and butlers. Default: {usage::USUAL_CAP}.
     pub daily_tokens: Option<i64>,
+    /// How many [nightly backups](backup.md#nightly-backups) are kept. With 0, none is made. Default:
+    /// {nightly::USUALLY_KEPT}.
     pub nightly_backups: Option<usize>,
-    /// `None` keeps them for ever.
+    /// [How long conversations are kept](backup.md#how-long-conversations-are-kept), from 1. Default: for ever.
     pub keep_conversations_days: Option<NonZeroU32>,
-    /// The first butler's tools, or `None` for all.
+    /// The [tools](tools.md#tools) that the first butler's model is offered, where `list` means every `list_` tool. It
+    /// does not limit the commands. Default: all.
     pub tools: Option<Vec<String>>,
+    /// Further butlers.
     pub butler: Vec<ButlerSettings>,
+    /// Search, and the worker.
     pub research: ResearchSettings,
+    /// Voice notes.
     pub transcription: TranscriptionSettings,
+    /// Connected calendars, task lists and feeds.
     pub calendar: Vec<calendars::CalendarSettings>,
+    /// Forecasts.
     pub weather: weather::WeatherSettings,
+    /// Google sheets.
     pub sheet: Vec<sheets::SheetSettings>,
+    /// Webhooks.
     pub webhook: Vec<automations::WebhookSettings>,
+    /// Home Assistant.
     pub home_assistant: Option<automations::HomeAssistantSettings>,
+    /// MCP servers.
     pub mcp: Vec<automations::McpSettings>,
 }
 
+/// A further butler has its own token, and shares the rest.
 #[derive(Default, Clone, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 pub struct TelegramSettings {
+    /// The bot token, from @BotFather. `butler run` needs it, and asks for it at a terminal.
     pub token: Option<SecretString>,
+    /// A Bot API server other than Telegram's.
     pub url: Option<WebAddress>,
-    /// How long a poll waits for news. Each request may take a third as long again.
+    /// How long a poll waits for news, up to {api::MOST_POLL_SECONDS}. Each request may take a third as long again.
+    /// Default: {api::USUAL_POLL_SECONDS}.
     pub poll_seconds: Option<u32>,
 }
 
+/// The variables set `[model]` alone. If `BUTLER_MODEL` names another provider than the file does, the file's whole
+/// table is ignored, so that its key does not go there.
 #[derive(Default, Clone, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 pub struct ModelSettings {
+    /// `provider:name`, with one of [the providers](setup.md#models). Needed, and asked for at a terminal.
     pub name: Option<String>,
+    /// The provider's address, if not its usual one.
     pub url: Option<WebAddress>,
+    /// Its key, which a hosted provider needs.
     pub key: Option<SecretString>,
+    /// How long one answer may take. Default: {model::PATIENCE_SECONDS}.
     pub timeout_seconds: Option<u64>,
+    /// In `[[models]]`: it takes over, in the file's order, when the chat's model is down, or on Retry after a refusal.
     pub fallback: bool,
 }
 
+/// The service that turns [voice notes](files.md#voice-notes) into text.
 #[derive(Default, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 pub struct TranscriptionSettings {
+    /// Its address, ending `/v1`. Default: the model's own server and key, if that is an `openai:` model.
     pub url: Option<WebAddress>,
+    /// The key for `url`.
     pub key: Option<SecretString>,
+    /// Default: `whisper-1`.
     pub model: Option<String>,
 }
 
-/// A further butler.
+/// One of [several butlers](household.md#several-butlers).
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct ButlerSettings {
+    /// Small letters, digits and hyphens. Its identity is `identity/NAME.md`.
     pub name: String,
+    /// The token of a bot of its own.
     pub token: SecretString,
+    /// Default: the first butler's.
     pub model: Option<ModelSettings>,
+    /// As the top-level `tools`. Default: all.
     pub tools: Option<Vec<String>>,
 }
 
+/// How [research](research.md) searches and reads.
 #[derive(Default, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 pub struct ResearchSettings {
+    /// The model that plans searches and writes reports. Default: the first butler's.
     pub model: Option<ModelSettings>,
+    /// Sent with searches, so that "near me" works. It is public.
     pub town: Option<String>,
+    /// The language to search in, such as `de` or `pt-BR`.
     pub language: Option<String>,
+    /// Private `host:port`s that the worker may fetch, for pages and feeds. In the variable, commas part them.
     pub allow: Vec<String>,
+    /// A job's time for fetching and reading, up to {research::MOST_SECONDS}. Waiting for the model does not count.
+    /// Default: {pipe::seconds}.
     pub seconds: Option<u64>,
+    /// The only services to ask, in order: `searxng`, `brave`, `tavily`, `duckduckgo`, `wikipedia`. Default: [by what
+    /// else is set](research.md#search-services).
     pub search: Vec<String>,
+    /// A SearXNG server. The variable also overrides `search`.
     pub searxng_url: Option<WebAddress>,
+    /// A key for Brave Search.
     pub brave_key: Option<SecretString>,
+    /// A key for Tavily.
     pub tavily_key: Option<SecretString>,
+    /// A mirror or proxy of Brave Search.
     pub brave_url: Option<WebAddress>,
+    /// A mirror or proxy of Tavily.
     pub tavily_url: Option<WebAddress>,
+    /// A mirror or proxy of DuckDuckGo's HTML page.
     pub duckduckgo_url: Option<WebAddress>,
+    /// A mirror or proxy of Wikipedia.
     pub wikipedia_url: Option<WebAddress>,
 }
 
@@ -228,7 +285,7 @@ impl Settings {
 pub fn zone(name: &str) -> Result<TimeZone> {
     let zone = tz::db().get(name).ok().filter(|zone| !zone.is_unknown());
     zone.with_context(|| {
-        format!("“{name}” is not a time zone: set BUTLER_TIMEZONE or `timezone` to an IANA name such as Europe/Berlin")
+        format!("“{name}” is not a time zone (BUTLER_TIMEZONE): give an IANA name such as Europe/Berlin")
     })
 }
 

@@ -10,20 +10,23 @@ use serde::Deserialize;
 use super::Settings;
 use super::calendars::google_endpoints;
 
-/// One tab of a Google sheet.
+/// One tab of a [Google sheet](sheets.md#google-sheets).
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct SheetSettings {
+    /// What members and the model call it.
     pub name: String,
     /// The sheet's address, or its id.
     google: String,
-    /// The first tab, unless given.
+    /// The tab's name. Default: the first tab.
     pub tab: Option<String>,
-    /// A service account's key, relative to the home.
+    /// A service account's JSON key, relative to the data folder.
     pub key_file: PathBuf,
-    /// Whether only the household reads and writes it.
+    /// Only your household can read or write it. Without this its text is outside text, and no grant covers a change to
+    /// it.
     #[serde(default)]
     pub household: bool,
+    /// How often it is read. Default: {sheets::REFRESH_SECONDS}.
     pub refresh_seconds: Option<u32>,
 }
 

@@ -3,6 +3,7 @@
 mod attachments;
 mod automations;
 mod backup;
+mod browser;
 mod calendar;
 mod cards;
 mod commands;
@@ -20,6 +21,7 @@ mod fuzz;
 mod groups;
 mod home;
 mod lively;
+mod manual;
 mod members;
 mod memory;
 mod models;

@@ -23,6 +23,8 @@ use crate::http;
 use crate::settings::{TelegramSettings, WebAddress};
 
 const UPLOAD_PATIENCE: Duration = Duration::from_secs(120);
+const USUAL_POLL_SECONDS: u32 = 30;
+const MOST_POLL_SECONDS: u32 = 50;
 
 #[derive(Clone)]
 pub struct Api {
@@ -113,7 +115,7 @@ impl Api {
             server,
             token,
             bot,
-            poll_seconds: settings.poll_seconds.unwrap_or(30).clamp(1, 50),
+            poll_seconds: settings.poll_seconds.unwrap_or(USUAL_POLL_SECONDS).clamp(1, MOST_POLL_SECONDS),
             clock_is_right: Rc::default(),
         })
     }

@@ -31,6 +31,7 @@ enum Act {
     Add,
     /// Add the events of an .ics file
     Import {
+        /// The file to read
         file: PathBuf,
         /// Where they go [default: where new events go]
         #[arg(long, value_name = "NAME")]
@@ -38,6 +39,7 @@ enum Act {
     },
     /// Write the events to a new .ics file
     Export {
+        /// The file to write
         file: PathBuf,
         /// Only this one [default: all]
         #[arg(long, value_name = "NAME")]

@@ -1,6 +1,5 @@
 //! The report, `/why`, `butler prompt`, and the log that they rest on.
 
-mod browser;
 mod log;
 mod page;
 mod snapshot;

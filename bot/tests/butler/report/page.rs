@@ -6,7 +6,7 @@ use regex::Regex;
 use serde_json::{Value, json};
 
 use super::{ORDER, append, eventful};
-use super::browser::Browser;
+use crate::browser::Browser;
 use crate::home::{GROUP, Home, OWNER, texts};
 use crate::stand_in::model::{call, say};
 
@@ -117,7 +117,7 @@ fn in_a_browser_it_fits_a_phone_is_amber_in_both_schemes_and_planted_markup_does
         assert_eq!(browser.ask("document.querySelectorAll('script, img, a, body meta, bdi *').length"), 0);
         assert_eq!(browser.ask("document.title"), "Butler's last 30 days");
         if let Some(folder) = env::var_os("BUTLER_TEST_PICTURES") {
-            fs::write(std::path::Path::new(&folder).join(format!("{scheme}.png")), browser.picture()).unwrap();
+            fs::write(std::path::Path::new(&folder).join(format!("{scheme}.png")), browser.picture(1.0)).unwrap();
         }
     }
     // Had the markup got through as markup, the page's policy would still have stopped it.

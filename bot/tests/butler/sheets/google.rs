@@ -1,19 +1,17 @@
 //! A Google sheet behind the same tools, against a stand-in that takes only what Google's API describes.
 
 use std::collections::VecDeque;
-use std::process::Command;
 use std::sync::{Arc, Mutex, MutexGuard};
 
 use serde::Deserialize;
 use serde_json::{Value, json};
 
-use super::{approve, exposes, propose, result, rows};
+use super::{approve, exposes, propose, result, rows, service_account};
 use crate::home::{Home, LOOPBACK, eventually};
 use crate::stand_in::model::{call, say};
 use crate::stand_in::server::{Request, Response, serve};
 
 const TAB: i64 = 7;
-const OPENSSL: &str = "openssl";
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
@@ -151,10 +149,7 @@ impl Linked {
         let (mut home, served) = (Home::new(), tab.clone());
         let address = serve(LOOPBACK, move |request| served.lock().unwrap().answer(request));
         home.env.insert("BUTLER_GOOGLE_URL", format!("http://{address}"));
-        let key = Command::new(OPENSSL).args(["genpkey", "-algorithm", "RSA"]).output().expect("openssl is installed");
-        let key =
-            json!({"client_email": "butler@service.example", "private_key": String::from_utf8(key.stdout).unwrap()});
-        std::fs::write(home.path("key.json"), key.to_string()).unwrap();
+        std::fs::write(home.path("key.json"), service_account()).unwrap();
         home.settings(&format!(
             "[[sheet]]\nname = 'Budget'\ngoogle = 'https://docs.google.com/spreadsheets/d/book-1/edit#gid=7'\n\
              tab = \"Ann's\"\nkey_file = 'key.json'\nhousehold = {household}\nrefresh_seconds = 1"

@@ -4,7 +4,9 @@ mod everyday;
 mod google;
 mod imports;
 
-use serde_json::Value;
+use std::process::Command;
+
+use serde_json::{Value, json};
 
 use crate::home::Home;
 use crate::stand_in::model::{call, say};
@@ -45,4 +47,10 @@ fn import(home: &Home, name: &str, contents: impl AsRef<[u8]>, options: &[&str])
 fn exposes(home: &Home, query: Value) -> bool {
     let fact = serde_json::json!({"fact": format!("Asked {query}")});
     home.say("please", [call("sheet_query", query), call("remember", fact), say("")])[0].labels().contains(&"Approve")
+}
+
+/// The text of a new key file.
+pub fn service_account() -> String {
+    let key = Command::new("openssl").args(["genpkey", "-algorithm", "RSA"]).output().expect("openssl is installed");
+    json!({"client_email": "butler@service.example", "private_key": String::from_utf8(key.stdout).unwrap()}).to_string()
 }

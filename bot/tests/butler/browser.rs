@@ -58,8 +58,11 @@ impl Browser {
         outcome["result"]["value"].take()
     }
 
-    pub fn picture(&mut self) -> Vec<u8> {
-        let picture = self.call("Page.captureScreenshot", json!({"captureBeyondViewport": true}));
+    /// The page's body as a PNG, with `scale` pixels to each of a phone's.
+    pub fn picture(&mut self, scale: f64) -> Vec<u8> {
+        let mut clip = self.ask("document.body.getBoundingClientRect().toJSON()");
+        clip["scale"] = scale.into();
+        let picture = self.call("Page.captureScreenshot", json!({"captureBeyondViewport": true, "clip": clip}));
         BASE64_STANDARD.decode(picture["data"].as_str().unwrap()).unwrap()
     }
 
