@@ -206,3 +206,23 @@ fn a_task_from_outside_text_is_still_outside_when_its_server_hands_it_back() {
     home.start();
     assert_eq!(eventually("it to come back", || home.strings("SELECT kind FROM tasks WHERE id = 2").pop()), "outside");
 }
+
+#[test]
+fn a_proxys_404_does_not_double_a_task_that_was_being_changed() {
+    let mut server = Running::radicale();
+    server.ask("save", json!([ics(&["UID:bins|SUMMARY:Bins"]).replace("VEVENT", "VTODO")]));
+    let line = Line::to(&server.url);
+    let mut home = connected(&line.url, "2\n\n\n");
+    home.start();
+    settle(&home);
+    line.state().down = Some(404);
+    approve(&home, "task_change", json!({"task": "bins", "title": "Glass"}));
+    eventually("the failure", || home.strings("SELECT part FROM troubles").pop());
+    line.state().down = None;
+    eventually("its end", || home.strings("SELECT part FROM troubles").is_empty().then_some(()));
+    assert_eq!(home.strings("SELECT title FROM tasks"), ["Glass"]);
+    assert_eq!(
+        (server.ask("field", json!(["bins", "SUMMARY"])), line.state().writes.clone()),
+        (json!("Glass"), vec![204])
+    );
+}
