@@ -66,8 +66,8 @@ async fn ask_token(settings: &Settings, http: &Client) -> Result<()> {
 
 async fn ask_model(settings: &Settings, http: &Client) -> Result<()> {
     let found = model::find_local(http).await;
-    println!("\nA model is provider:name, such as openai:gpt-5-mini, anthropic:claude-haiku-4-5,");
-    println!("gemini:gemini-2.5-flash or ollama:qwen3:8b. For any OpenAI-compatible server, use openai:NAME.");
+    println!("\nA model is provider:name, such as openai:gpt-5.4-mini, anthropic:claude-haiku-4-5,");
+    println!("gemini:gemini-flash-latest or ollama:qwen3:8b. For any OpenAI-compatible server, use openai:NAME.");
     for (local, number) in found.iter().zip(1..) {
         println!("  {number}. {} (found on this machine)", local.name.as_deref().unwrap_or_default());
     }

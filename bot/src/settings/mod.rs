@@ -107,7 +107,7 @@ pub struct TranscriptionSettings {
     pub url: Option<WebAddress>,
     /// The key for `url`.
     pub key: Option<SecretString>,
-    /// Default: `whisper-1`.
+    /// Default: `gpt-transcribe` at OpenAI, and `whisper-1` at any other server.
     pub model: Option<String>,
 }
 
