@@ -4,15 +4,19 @@
 
 #![forbid(unsafe_code)]
 
+mod audience;
+mod board;
 pub mod brief;
 pub mod calendar;
 mod canvas;
 pub mod files;
 pub mod jobs;
+mod listing;
 pub mod lists;
 pub mod members;
 pub mod memory;
-pub mod record;
+pub mod names;
+mod record;
 pub mod reminders;
 pub mod repeat;
 pub mod sheets;

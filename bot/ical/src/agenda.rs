@@ -36,7 +36,7 @@ impl Window {
 }
 
 /// An organiser or a guest.
-#[derive(Debug, Clone, Default, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
+#[derive(Debug, Clone, Default, PartialEq, Eq)]
 pub struct Person {
     pub email: String,
     /// May be empty.
@@ -90,7 +90,7 @@ pub struct Occurrence {
     pub rule: Option<Rule>,
     /// Marked as not taking up time (`TRANSP:TRANSPARENT`).
     pub free: bool,
-    pub organiser: Option<Person>,
+
     pub guests: Vec<Person>,
     /// Minutes before the start at which the first alarm rings; negative if after it.
     pub alarm: Option<i64>,
@@ -118,7 +118,7 @@ impl Occurrence {
             zone: name_of(&instance.start.zone).map(str::to_owned),
             rule: series.rules().first().cloned(),
             free: source.is("TRANSP", "TRANSPARENT"),
-            organiser: source.get("ORGANIZER").map(Person::from_property),
+
             guests: source.all("ATTENDEE").map(Person::from_property).collect(),
             alarm: first_alarm(source, &instance.start, &instance.end, zones),
         }

@@ -26,17 +26,14 @@ pub struct Task {
 pub struct NewTask {
     pub uid: String,
     pub title: String,
-    pub notes: String,
     pub due: Option<When>,
-    /// Needs a due date to repeat from.
-    pub rule: Option<Rule>,
 }
 
 /// `None` leaves a field as it is.
 #[derive(Debug, Clone, Default)]
 pub struct TaskChange {
     pub title: Option<String>,
-    pub notes: Option<String>,
+
     pub due: Option<Option<When>>,
     /// Ticking a repeating task moves it to its next date after today, and ends it only after its last.
     pub done: Option<bool>,
@@ -66,17 +63,9 @@ impl Object {
     pub fn new_task(task: &NewTask, now: &ZonedDateTime) -> Result<Self> {
         let mut todo = created(Kind::Task, &task.uid, now)?;
         todo.set_text("SUMMARY", &task.title);
-        todo.set_text("DESCRIPTION", &task.notes);
+
         todo.set_text("STATUS", "NEEDS-ACTION");
-        let mut due = task.due.as_ref().map(Stamp::from_when);
-        if let Some(rule) = &task.rule {
-            let (start, rule) =
-                crate::edit::begin(&due.ok_or_else(|| invalid("a repeating task needs a due date"))?, rule)?;
-            todo.set(start.to_property("DTSTART"));
-            todo.set(Property::new("RRULE", &rule.to_string()));
-            due = Some(start);
-        }
-        todo.properties.extend(due.map(|due| due.to_property("DUE")));
+        todo.properties.extend(task.due.as_ref().map(|due| due.to_property("DUE")));
         Self::from_components(vec![todo])
     }
 
@@ -91,9 +80,7 @@ impl Object {
     pub fn change_task(&self, change: &TaskChange, now: &ZonedDateTime) -> Result<Self> {
         let (old, zones) = (self.todo()?, self.zones(now.time_zone()));
         let mut todo = old.clone();
-        for (name, text) in [("SUMMARY", &change.title), ("DESCRIPTION", &change.notes)] {
-            text.iter().for_each(|text| todo.set_text(name, text));
-        }
+        change.title.iter().for_each(|title| todo.set_text("SUMMARY", title));
         if let Some(due) = &change.due {
             set_due(&mut todo, due.as_ref().map(Stamp::from_when), &zones)?;
         }

@@ -12,7 +12,7 @@ use butler_core::{Chat, Feature, Member, Permit, Store, gate, shorten};
 use butler_household::calendar::copy::{self, Link};
 use butler_household::calendar::task_list::TaskList;
 use butler_household::calendar::{self, Setting, queue};
-use butler_household::record::folded;
+use butler_household::names::folded;
 use futures_util::future::join_all;
 use reqwest::Client;
 use secrecy::ExposeSecret;

@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use anyhow::Result;
 use butler_core::{Kind, Language, Rich, Text, say, shorten};
-use butler_household::record::folded;
+use butler_household::names::folded;
 use butler_household::weather::Forecast;
 use futures_util::future::try_join_all;
 use reqwest::{Client, Response};

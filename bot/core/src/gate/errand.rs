@@ -7,8 +7,8 @@ use anyhow::{Result, ensure};
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
+use super::Permit;
 use super::card::Item;
-use super::{Gate, Permit};
 use crate::conversation::{Call, Entry, State, Turn};
 use crate::{Button, Change, Json, Kind, Post, Reader, Rich, Text, Tx, say, unguessable};
 
@@ -133,14 +133,6 @@ impl Errand {
                 if is_quiet && Self::next(tx, turn.id)?.is_none() { turn.set_state(tx, State::Done) } else { Ok(()) }
             }
         }
-    }
-}
-
-impl Gate {
-    /// A name that two tools have. An errand finds its way by that name alone.
-    pub fn shared_name(&self) -> Option<&str> {
-        let names = || self.tools.iter().map(|tool| tool.name.as_str());
-        names().find(|name| names().filter(|other| other == name).count() > 1)
     }
 }
 

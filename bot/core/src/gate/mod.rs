@@ -47,6 +47,12 @@ impl Gate {
         self.tools.iter().filter(|tool| tool.is_listed())
     }
 
+    /// A name that two tools have. A stored change finds its tool by that name alone.
+    pub fn shared_name(&self) -> Option<&str> {
+        let names = || self.tools.iter().map(|tool| tool.name.as_str());
+        names().find(|name| names().filter(|other| other == name).count() > 1)
+    }
+
     pub fn commands(&self) -> &[Command] {
         &self.commands
     }

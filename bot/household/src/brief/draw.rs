@@ -6,9 +6,9 @@ use jiff::civil::Date;
 use jiff::{ToSpan, ZonedDateTime};
 
 use super::Edition;
+use crate::audience::reader;
 use crate::calendar::{Event, Viewer, agenda_for};
-use crate::record::bounded;
-use crate::reminders::audience::reader;
+use crate::listing::bounded;
 use crate::tasks::Task;
 use crate::weather::Forecast;
 use crate::when::{Moment, Period, show_near_day, show_time};

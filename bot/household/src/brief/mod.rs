@@ -12,7 +12,7 @@ use serde::{Deserialize, Serialize};
 
 pub use self::draw::Sky;
 pub use self::panel::offer;
-use crate::reminders::audience::{reach, zone_of};
+use crate::audience::{reach, zone_of};
 
 #[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]

@@ -10,7 +10,7 @@ use super::event::WHO;
 use super::origin::Origin;
 use super::revision::{Act, Write, with_property};
 use super::{Calendar, Event, Revision, Viewer, refused, warnings};
-use crate::record::folded;
+use crate::names::folded;
 
 pub(super) fn tool() -> Tool {
     let required =

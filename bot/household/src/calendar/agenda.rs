@@ -45,9 +45,7 @@ impl Viewer {
 pub struct Agenda {
     /// By start, with a day's all-day events first.
     pub events: Vec<Event>,
-    /// The names of calendars that are stale or failing.
-    pub stale: Vec<Text>,
-    /// A line for each of those, and for each event that was cut off.
+    /// A line for each calendar that is stale or failing, and for each event that was cut off.
     pub warnings: Vec<Rich>,
     /// Events of any date that could not be read, each with the reason.
     pub skipped: Vec<Text>,
@@ -80,12 +78,7 @@ pub fn agenda_for(db: &Reader, period: Period, zone: &TimeZone, viewer: Viewer) 
         let (raw, who) = (&event.raw, event.who.as_ref().map(|who| who.as_str().to_owned()));
         seen.insert((raw.uid.clone(), raw.recurrence_id, raw.start.wall(), raw.title.clone(), who))
     });
-    for calendar in &calendars {
-        if let Some(warning) = calendar.staleness(db.now(), zone) {
-            agenda.stale.push(calendar.name());
-            agenda.warnings.push(warning);
-        }
-    }
+    agenda.warnings.extend(calendars.iter().filter_map(|calendar| calendar.staleness(db.now(), zone)));
     let sql = "SELECT skipped FROM event_places INDEXED BY event_places_skipped WHERE skipped NOT NULL";
     agenda.skipped = db.rows(sql, (), |row| Ok(Text::stored(Kind::Outside, row.get(0)?)))?;
     Ok(agenda)

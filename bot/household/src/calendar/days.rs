@@ -6,6 +6,7 @@ use jiff::ToSpan;
 use jiff::civil::Date;
 
 use super::{Agenda, Viewer, agenda_for, picture};
+use crate::listing::at_most;
 use crate::when::{self, Period, show_day};
 
 const MOST_IN_A_DAY: usize = 40;
@@ -52,12 +53,8 @@ fn read(ask: &Ask, from: Date, days: i32) -> Result<Agenda> {
 
 fn listing(agenda: &Agenda, day: Date) -> Rich {
     let events: Vec<_> = agenda.events.iter().filter(|event| event.is_on(day)).collect();
-    let note = match events.len() {
-        0 => Some(say!("day-empty")),
-        count => (count > MOST_IN_A_DAY).then(|| say!("and-more", count = count - MOST_IN_A_DAY)),
-    };
-    let lines = events.iter().take(MOST_IN_A_DAY).map(|event| event.line(day)).chain(note);
-    lines.fold(Rich::default().heading(show_day(day)), Rich::line)
+    let lines = at_most(MOST_IN_A_DAY, events.iter().map(|event| event.line(day)));
+    Rich::default().heading(show_day(day)).line(if events.is_empty() { say!("day-empty") } else { lines })
 }
 
 fn week(ask: &Ask, from: Date) -> Result<Post> {
@@ -77,14 +74,8 @@ fn week(ask: &Ask, from: Date) -> Result<Post> {
 fn send_picture(permit: &Permit, ask: &Ask, from: Date) -> Result<()> {
     let agenda = read(ask, from, 7)?;
     let (png, undrawn) = picture::week(&agenda.events, from, ask.now.date(), ask.chat.language(ask.db)?)?;
-    let more = undrawn
-        .len()
-        .checked_sub(7 * MOST_IN_A_DAY)
-        .filter(|more| *more > 0)
-        .map(|count| say!("and-more", count = count));
-    let undrawn =
-        undrawn.into_iter().take(7 * MOST_IN_A_DAY).map(|event| event.show().append(event.tags())).chain(more);
+    let undrawn = at_most(7 * MOST_IN_A_DAY, undrawn.iter().map(|event| event.show().append(event.tags())));
     let caption = show_day(from).own(" – ").append(show_day(from.saturating_add(6.days()))).at_least(agenda.kind());
-    let caption = caption.paragraph(Rich::lines(undrawn)).paragraph(Rich::lines(agenda.warnings.clone()));
+    let caption = caption.paragraph(undrawn).paragraph(Rich::lines(agenda.warnings.clone()));
     Post::file(caption, "week.png", png).send(permit, ask.chat).map(drop)
 }

@@ -9,7 +9,7 @@ use serde::Deserialize;
 
 use super::event::{LONGEST_LINE, people};
 use super::{Calendar, Event, Viewer, times};
-use crate::record::folded;
+use crate::names::folded;
 use crate::{repeat, when};
 
 const LONGEST_NOTES: usize = 4_000;
@@ -102,7 +102,7 @@ impl Details {
                 .map(|words| unless_none(words).map(|words| repeat::read(words, &now)).transpose())
                 .transpose()?,
             alarm: self.alarm.as_deref().map(|words| unless_none(words).map(times::minutes).transpose()).transpose()?,
-            free: None,
+
             organiser: calendar.setting.email.as_deref().filter(|_| invites).map(Person::new),
             guests,
         })

@@ -9,7 +9,7 @@ use butler_ical::{Object, Window};
 use rusqlite::{Params, Row};
 use serde::{Deserialize, Serialize};
 
-use crate::record::folded;
+use crate::names::folded;
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub struct Entry {

@@ -6,7 +6,7 @@ use jiff::civil::{Date, Time};
 use jiff::{Timestamp, ZonedDateTime};
 
 use super::{Calendar, Viewer};
-use crate::record::folded;
+use crate::names::folded;
 use crate::repeat;
 use crate::when::{Moment, show_day};
 

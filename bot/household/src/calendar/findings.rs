@@ -7,6 +7,7 @@ use butler_ical::Object;
 use research_protocol::pipe::MAX_QUOTE_CHARS;
 
 use super::entry;
+use crate::listing::at_most;
 
 const MOST_SHOWN: usize = 5;
 
@@ -36,7 +37,5 @@ pub(super) fn raise(tx: &Tx, calendar: &Text, quotes: &[Text], chat: Option<Chat
 /// Posts the first few of `quotes`, if there are any.
 pub(super) fn quote(tx: &Tx, heading: Rich, quotes: &[Text], chat: Option<Chat>) -> Result<()> {
     let Some(chat) = chat.filter(|_| !quotes.is_empty()) else { return Ok(()) };
-    let more = (quotes.len() > MOST_SHOWN).then(|| say!("and-more", count = quotes.len() - MOST_SHOWN));
-    let lines = quotes.iter().take(MOST_SHOWN).map(Rich::verbatim).chain(more);
-    Post::plain(lines.fold(heading, Rich::line)).send(tx, chat).map(drop)
+    Post::plain(heading.line(at_most(MOST_SHOWN, quotes.iter().map(Rich::verbatim)))).send(tx, chat).map(drop)
 }

@@ -7,7 +7,7 @@ use jiff::{ToSpan, ZonedDateTime};
 
 use super::Event;
 use super::event::clock;
-use crate::record::bounded;
+use crate::listing::bounded;
 use crate::when::{Period, show_day};
 
 const WAKING_HOURS: (Time, Time) = (time(8, 0, 0, 0), time(22, 0, 0, 0));

@@ -7,7 +7,8 @@ use serde::Deserialize;
 use super::details::{Whose, is_everybody, unless_none};
 use super::event::{names, people};
 use super::{Calendar, Event, Viewer, agenda_for, free, search, times};
-use crate::record::{bounded, folded};
+use crate::listing::bounded;
+use crate::names::folded;
 use crate::when::{self, Period, show_day};
 
 const MOST_DAYS: i32 = 3 * 366;

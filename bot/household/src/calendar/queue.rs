@@ -13,6 +13,7 @@ use super::Calendar;
 use super::copy::{Arrival, Link};
 use super::entry::{Entry, note_written};
 use super::origin::Origin;
+use crate::listing::at_most;
 
 const MOST_ANNOUNCED: usize = 10;
 
@@ -80,9 +81,9 @@ pub(super) fn announce(permit: &Permit, link: &Link) -> Result<()> {
     for (chat, writes) in chats {
         let mut lines: Vec<_> = writes.iter().map(|write| write.shown.clone()).collect();
         lines.dedup();
-        let more = (lines.len() > MOST_ANNOUNCED).then(|| say!("and-more", count = lines.len() - MOST_ANNOUNCED));
+
         let body = Rich::marked(say!("calendar-waiting", calendar = &link.name())).line(say!("calendar-kept"));
-        let post = Post::live(lines.into_iter().take(MOST_ANNOUNCED).chain(more).fold(body, Rich::line), Vec::new());
+        let post = Post::live(body.line(at_most(MOST_ANNOUNCED, lines.into_iter())), Vec::new());
         let notice = chat.map_or(Ok(0), |chat| post.send(permit, Chat::load(permit, chat)?))?;
         for write in writes {
             permit.execute("UPDATE event_writes SET notice = ? WHERE id = ?", (notice, write.id))?;

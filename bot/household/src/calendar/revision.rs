@@ -10,7 +10,7 @@ use super::entry::Entry;
 use super::origin::Origin;
 use super::search::keywords;
 use super::{Calendar, file, queue};
-use crate::record::folded;
+use crate::names::folded;
 
 #[derive(Debug, Clone, Serialize, Deserialize)]
 pub struct Revision {

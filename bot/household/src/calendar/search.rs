@@ -7,7 +7,7 @@ use jiff::{SignedDuration, Timestamp};
 
 use super::entry::Stored;
 use super::{Calendar, Event, Viewer, refused};
-use crate::record::folded;
+use crate::names::folded;
 use crate::when::Period;
 
 const FILLER: [&str; 12] = ["the", "a", "an", "my", "our", "with", "and", "for", "at", "to", "of", "next"];

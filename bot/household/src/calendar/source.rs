@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 
 use super::Viewer;
 use super::event::{names, people};
-use crate::record::folded;
+use crate::names::folded;
 use crate::when::Moment;
 
 /// A copy is stale once it has missed this many refreshes.

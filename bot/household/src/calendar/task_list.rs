@@ -115,7 +115,6 @@ impl TaskList<'_> {
             title: (fields.title != old.title).then(|| fields.title.clone()),
             due: (fields.due != old.due).then_some(due),
             done: (fields.done != old.done).then_some(fields.done),
-            notes: None,
         };
         pair.agreed.sent = Some((object.change_task(&change, &self.now)?.to_string(), fields));
         self.save(permit, pair)

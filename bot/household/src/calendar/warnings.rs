@@ -7,6 +7,7 @@ use jiff::ToSpan;
 
 use super::search::keywords;
 use super::{Event, Viewer, agenda_for, refused};
+use crate::listing::at_most;
 use crate::when::Period;
 
 /// How far ahead a series is checked.
@@ -38,9 +39,7 @@ pub(super) fn about(ask: &Ask, event: &Event, series: Option<&Object>) -> Result
         }
     }
     lines.sort_by_key(|(clash, _)| *clash);
-    let more =
-        lines.len().checked_sub(MOST_SHOWN).filter(|more| *more > 0).map(|count| say!("and-more", count = count));
-    Ok(Rich::lines(lines.into_iter().map(|(_, line)| line).take(MOST_SHOWN).chain(more)))
+    Ok(at_most(MOST_SHOWN, lines.into_iter().map(|(_, line)| line)))
 }
 
 /// Whether all the words of one title are in the other, give or take an ending.

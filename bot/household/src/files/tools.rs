@@ -7,7 +7,7 @@ use serde::Deserialize;
 use super::change::{Content, FileChange, Move};
 use super::folder::{self, Folder};
 use super::{MOST_BYTES, Upload, formulas};
-use crate::record::bounded;
+use crate::listing::bounded;
 use crate::when::Moment;
 
 const LONGEST_WRITE: usize = 200_000;

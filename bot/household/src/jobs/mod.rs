@@ -12,8 +12,8 @@ use butler_core::{
 use serde::{Deserialize, Serialize};
 
 pub use self::run::{next_due, rewind, run_due};
-use crate::lists::board::{self, Board, PAGE, Page, View};
-use crate::reminders::audience::reader;
+use crate::audience::reader;
+use crate::board::{self, Board, PAGE, Page, View};
 use crate::when::{self, Timing};
 
 static BOARD: Board = Board { name: "job-page", draw };

@@ -6,7 +6,7 @@ use butler_core::{Button, Chat, Json, Language, Member, Permit, Post, Reader, Ri
 use jiff::Timestamp;
 
 use super::{Job, end_run};
-use crate::reminders::audience::reach;
+use crate::audience::reach;
 use crate::when::Moment;
 
 /// When [`run_due`] next has something to do.

@@ -5,9 +5,10 @@ use butler_core::{Effect, Permit, Problem, Reader, Rich, Text, say};
 use rusqlite::Row;
 use serde::{Deserialize, Serialize};
 
-use super::board::PAGE;
 use super::live::BOARD;
-use crate::record::{Edit, Record, folded};
+use crate::board::PAGE;
+use crate::names::folded;
+use crate::record::{Edit, Record};
 
 const COLUMNS: &str = "id, list, list_kind, text, kind, ticked";
 

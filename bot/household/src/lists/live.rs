@@ -3,10 +3,12 @@
 use anyhow::{Context, Result, ensure};
 use butler_core::{Ask, Button, Change, Command, Permit, Post, Press, Pressed, Problem, Reader, Rich, Style, say};
 
-use super::board::{self, Board, PAGE, Page, View};
 use super::item::{Item, list_key};
 use super::tools::additions;
-use crate::record::{Record, folded};
+use crate::board::{self, Board, PAGE, Page, View};
+use crate::listing::and_more;
+use crate::names::folded;
+use crate::record::Record;
 
 pub static BOARD: Board = Board { name: "list-page", draw };
 
@@ -95,8 +97,8 @@ fn choose(permit: &Permit, ask: &Ask) -> Result<()> {
     let buttons = lists.iter().take(MOST_LISTS).map(|(name, open)| {
         vec![Button::new(board::label(name).own(format!(" ({open})")), "list-open", list_key(name.as_str()))]
     });
-    let more = lists.len().checked_sub(MOST_LISTS).filter(|more| *more > 0).map(|more| say!("and-more", count = more));
-    Post::live(say!("list-which").line(more.unwrap_or_default()), buttons.collect()).send(permit, ask.chat).map(drop)
+    let more = and_more(lists.len(), MOST_LISTS);
+    Post::live(say!("list-which").line(more), buttons.collect()).send(permit, ask.chat).map(drop)
 }
 
 fn add(permit: &Permit, ask: &Ask, words: &str) -> Result<()> {

@@ -1,11 +1,12 @@
 //! Lists, such as the shopping. A list exists for as long as it has items.
 
-pub(crate) mod board;
 mod item;
 mod live;
 mod tools;
 
 use butler_core::Feature;
+
+use crate::board;
 
 pub fn feature() -> Feature {
     Feature {

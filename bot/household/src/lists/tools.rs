@@ -7,7 +7,9 @@ use butler_core::{Ask, Param, Problem, Rich, Tool};
 use serde::Deserialize;
 
 use super::item::Item;
-use crate::record::{Edit, bounded, folded, pick};
+use crate::listing::bounded;
+use crate::names::{folded, pick};
+use crate::record::Edit;
 
 const LONGEST_NAME: usize = 60;
 const LONGEST_ITEM: usize = 500;

@@ -7,7 +7,9 @@ use serde::Deserialize;
 
 use super::fact::Fact;
 use super::recall;
-use crate::record::{Edit, bounded, pick};
+use crate::listing::bounded;
+use crate::names::pick;
+use crate::record::Edit;
 use crate::when::show_day;
 
 const LONGEST_FACT: usize = 1_000;

@@ -5,7 +5,7 @@ use butler_core::{Applied, Change, Effect, Permit, Problem, Rich, Role, say};
 use serde::{Deserialize, Serialize};
 
 use super::reminder::{PENDING, Reminder, second};
-use crate::record::folded;
+use crate::names::folded;
 
 #[derive(Clone, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]

@@ -6,7 +6,7 @@ use jiff::Span;
 
 use super::change::Alteration;
 use super::reminder::{PENDING, Reminder};
-use crate::lists::board::{self, Board, PAGE, Page, View};
+use crate::board::{self, Board, PAGE, Page, View};
 use crate::when::Moment;
 
 static BOARD: Board = Board { name: "reminder-page", draw };

@@ -1,6 +1,5 @@
 //! Reminders: literal text that code sends at its time, with no model.
 
-pub(crate) mod audience;
 mod change;
 mod live;
 mod quiet;
@@ -13,7 +12,7 @@ mod tools;
 use butler_core::Feature;
 
 pub use self::ring::{next_due, rewind, ring_due};
-use crate::lists::board;
+use crate::board;
 
 pub fn feature() -> Feature {
     Feature {

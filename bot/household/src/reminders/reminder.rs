@@ -5,7 +5,7 @@ use butler_core::{Chat, Group, Json, Member, Permit, Problem, Reader, Rich, Role
 use jiff::{Timestamp, ZonedDateTime};
 use serde::{Deserialize, Serialize};
 
-use super::audience::reader;
+use crate::audience::reader;
 use crate::when::Timing;
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]

@@ -5,9 +5,9 @@ use butler_core::{Button, Chat, Json, Permit, Post, Reader, Rich, conversation, 
 use jiff::Timestamp;
 use jiff::tz::TimeZone;
 
-use super::audience::{reach, zone_of};
 use super::quiet;
 use super::reminder::{Reminder, instant, name_at, second};
+use crate::audience::{reach, zone_of};
 use crate::when::{Moment, Timing};
 
 const LATE_SECONDS: i64 = 60;

@@ -4,10 +4,11 @@ use anyhow::{Context, Result, bail};
 use butler_core::{Ask, Group, Param, Problem, Rich, Text, Tool};
 use serde::Deserialize;
 
-use super::audience::member_named;
 use super::change::Alteration;
 use super::reminder::{PENDING, Reminder};
-use crate::record::{bounded, folded, pick};
+use crate::audience::member_named;
+use crate::listing::bounded;
+use crate::names::{folded, pick};
 use crate::when::{self, Offset, Timing};
 
 const LONGEST_TEXT: usize = 1_000;

@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 
 use super::copy;
 use super::sheet::{Home, Sheet, cells, column_key, joined, key, listed};
-use crate::record::folded;
+use crate::names::folded;
 
 /// What a member says when a new row is meant to replace one that is still on a card.
 const CORRECTIONS: [&str; 11] = [

@@ -8,7 +8,7 @@ use super::filter::Filter;
 use super::number;
 use super::sheet::{Sheet, cell, cells};
 use super::summary::{Group, Grouping, Summary, Tally};
-use crate::record::bounded;
+use crate::listing::bounded;
 
 const MOST_ROWS: usize = 30;
 const LONGEST_CELL: usize = 200;

@@ -5,7 +5,8 @@ use butler_core::{Json, Kind, Permit, Problem, Reader, Rich, Text, say};
 use research_protocol::pipe::cells::{MAX_COLUMNS, NEXT_CELL};
 use serde::{Deserialize, Serialize};
 
-use crate::record::{bounded, folded};
+use crate::listing::bounded;
+use crate::names::folded;
 
 pub const LONGEST_NAME: usize = 60;
 const SECONDS_IN_BIN: i64 = 30 * 24 * 3600;

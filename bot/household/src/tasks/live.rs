@@ -5,7 +5,7 @@ use butler_core::{Ask, Button, Command, Permit, Press, Pressed, Problem, Reader,
 
 use super::Task;
 use super::deed::Deed;
-use crate::lists::board::{self, Board, Page, View};
+use crate::board::{self, Board, Page, View};
 use crate::record::Record;
 
 pub static BOARD: Board = Board { name: "task-page", draw };

@@ -8,7 +8,7 @@ mod tools;
 use butler_core::Feature;
 
 pub use self::task::{Doer, Repeat, Task};
-use crate::lists::board;
+use crate::board;
 
 pub fn feature() -> Feature {
     Feature {

@@ -10,7 +10,8 @@ use serde::{Deserialize, Serialize};
 
 use super::deed::Deed;
 use super::live::BOARD;
-use crate::record::{Edit, Record, folded};
+use crate::names::folded;
+use crate::record::{Edit, Record};
 use crate::when::{Moment, Series};
 
 const COLUMNS: &str = "id, title, kind, due, done, rota, repeat, rounds";

@@ -6,8 +6,10 @@ use serde::Deserialize;
 
 use super::deed::Deed;
 use super::{Doer, Repeat, Task};
-use crate::record::{Edit, bounded, pick};
-use crate::reminders::audience::member_named;
+use crate::audience::member_named;
+use crate::listing::bounded;
+use crate::names::pick;
+use crate::record::Edit;
 use crate::when::{self, Moment, Repeating, Timing};
 
 const LONGEST_TITLE: usize = 500;

@@ -26,7 +26,7 @@ pub struct NewEvent {
     pub notes: String,
     /// Minutes before the start.
     pub alarm: Option<i64>,
-    pub free: bool,
+
     /// CalDAV servers send invitations only if this is the account's own address.
     pub organiser: Option<Person>,
     pub guests: Vec<Person>,
@@ -34,8 +34,8 @@ pub struct NewEvent {
 
 impl NewEvent {
     pub fn new(uid: &str, title: &str, start: When) -> Self {
-        let (end, rule, location, notes, alarm, free, organiser, guests) = Default::default();
-        Self { uid: uid.into(), title: title.into(), start, end, rule, location, notes, alarm, free, organiser, guests }
+        let (end, rule, location, notes, alarm, organiser, guests) = Default::default();
+        Self { uid: uid.into(), title: title.into(), start, end, rule, location, notes, alarm, organiser, guests }
     }
 }
 
@@ -52,14 +52,14 @@ pub struct Change {
     /// A new rule holds from the first occurrence in the scope, and drops overrides of times that it no longer has.
     pub rule: Option<Option<Rule>>,
     pub alarm: Option<Option<i64>>,
-    pub free: Option<bool>,
+
     /// Used only if the event has none.
     pub organiser: Option<Person>,
     /// The whole new list. Guests who stay keep their answers.
     pub guests: Option<Vec<Person>>,
 }
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Scope {
     One,
     Following,
@@ -89,13 +89,13 @@ pub(crate) fn touch(component: &mut Component, sequence: i64, now: &ZonedDateTim
 }
 
 /// The first start from `earliest` on that fits a typed rule, and the rule as it is written beside that start.
-pub(crate) fn begin(earliest: &Stamp, rule: &Rule) -> Result<(Stamp, Rule)> {
+fn begin(earliest: &Stamp, rule: &Rule) -> Result<(Stamp, Rule)> {
     use crate::rule::Unit;
     if rule.unit < Unit::Hour || earliest.is_date() && (rule.unit < Unit::Day || !rule.hours.is_empty()) {
-        return Err(invalid(format!("\"{}\" is too often for this entry", rule.describe())));
+        return Err(invalid(format!("the repeat {rule} is too often for this entry")));
     }
     let rule = rule.for_start(earliest.wall.date()).in_zone(&earliest.zone);
-    let never = || invalid(format!("\"{}\" has no date from {} on", rule.describe(), earliest.wall.date()));
+    let never = || invalid(format!("the repeat {rule} has no date from {} on", earliest.wall.date()));
     let first = rule.first(earliest.wall).ok_or_else(never)?;
     let start = if first == earliest.wall { earliest.clone() } else { earliest.with_wall(first) };
     let rule = rule.beside(&start);
@@ -120,7 +120,7 @@ impl Object {
             location: Some(new.location.clone()),
             notes: Some(new.notes.clone()),
             alarm: Some(new.alarm),
-            free: Some(new.free),
+
             organiser: new.organiser.clone(),
             guests: Some(new.guests.clone()),
             ..Change::default()

@@ -45,10 +45,7 @@ impl Shift {
                 (true, _) => false,
             };
             if !movable || fixed_clock && new_clock {
-                return Err(invalid(format!(
-                    "this repeats {}. Say how it should repeat after the move",
-                    rule.describe()
-                )));
+                return Err(invalid(format!("this repeats by {rule}. Say how it should repeat after the move")));
             }
         }
         Ok(shift)

@@ -2,11 +2,16 @@
 
 use jiff::civil::{Date, Time, Weekday};
 
-use super::describe::{MONTHS, ORDINALS, WEEKDAYS};
 use super::{Rule, UNITS, Unit};
 use crate::error::{Result, excerpt, invalid};
 use crate::time::Form;
 
+const WEEKDAYS: [&str; 7] = ["monday", "tuesday", "wednesday", "thursday", "friday", "saturday", "sunday"];
+#[rustfmt::skip]
+const MONTHS: [&str; 12] = [
+    "january", "february", "march", "april", "may", "june", "july", "august", "september", "october", "november", "december",
+];
+const ORDINALS: [&str; 5] = ["first", "second", "third", "fourth", "fifth"];
 const NUMBERS: [&str; 12] =
     ["one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten", "eleven", "twelve"];
 const FILLERS: [&str; 12] = ["every", "each", "on", "the", "of", "and", "&", "a", "in", "repeat", "repeats", "per"];
@@ -36,7 +41,7 @@ fn ordinal(word: &str) -> Option<i16> {
 /// The place in `names` of a name, its plural or its short form.
 fn named(names: &[&str], word: &str) -> Option<usize> {
     let stem = word.trim_end_matches('s');
-    names.iter().position(|name| stem.len() >= 3 && name.to_lowercase().starts_with(stem))
+    names.iter().position(|name| stem.len() >= 3 && name.starts_with(stem))
 }
 
 fn weekday(word: &str) -> Option<Weekday> {

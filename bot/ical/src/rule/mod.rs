@@ -1,6 +1,5 @@
 //! Repeat rules: the whole of RFC 5545's `RRULE`.
 
-mod describe;
 mod english;
 mod parts;
 mod times;
@@ -52,7 +51,6 @@ pub(crate) fn weekday_code(weekday: Weekday) -> &'static str {
 ///
 /// let rule: Rule = "every other thursday".parse()?;
 /// assert_eq!(rule.to_string(), "FREQ=WEEKLY;INTERVAL=2;BYDAY=TH");
-/// assert_eq!(rule.describe(), "every other week on Thursday");
 /// let start = rule.first(date(2027, 1, 8).at(7, 0, 0, 0)).unwrap();
 /// assert_eq!(start.date(), date(2027, 1, 14));
 /// assert_eq!(rule.after(start, start).next().unwrap().date(), date(2027, 1, 28));

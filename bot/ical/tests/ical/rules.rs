@@ -4,41 +4,33 @@ use butler_ical::Rule;
 use jiff::civil::{DateTime, date};
 
 #[test]
-fn english_becomes_a_rule_and_reads_back() {
-    for (typed, rrule, said) in [
-        ("Daily", "DAILY", "every day"),
-        ("weekdays", "WEEKLY;BYDAY=MO,TU,WE,TH,FR", "every weekday"),
-        ("mon-fri", "WEEKLY;BYDAY=MO,TU,WE,TH,FR", "every weekday"),
-        ("weekends", "WEEKLY;BYDAY=SA,SU", "every week on Saturday and Sunday"),
-        ("every other thursday", "WEEKLY;INTERVAL=2;BYDAY=TH", "every other week on Thursday"),
-        ("fortnightly on tues, thurs", "WEEKLY;INTERVAL=2;BYDAY=TU,TH", "every other week on Tuesday and Thursday"),
-        ("every 3 months", "MONTHLY;INTERVAL=3", "every 3 months"),
-        ("every second day", "DAILY;INTERVAL=2", "every other day"),
-        ("every third month", "MONTHLY;INTERVAL=3", "every 3 months"),
-        ("every two hours", "HOURLY;INTERVAL=2", "every other hour"),
-        ("once a month", "MONTHLY", "every month"),
-        ("last day of the month", "MONTHLY;BYMONTHDAY=-1", "every month on the last day"),
-        ("on the 2nd of every month", "MONTHLY;BYMONTHDAY=2", "every month on the 2nd"),
-        ("monthly on the 1st and 15th", "MONTHLY;BYMONTHDAY=1,15", "every month on the 1st and 15th"),
-        ("first monday of the month", "MONTHLY;BYDAY=1MO", "every month on the first Monday"),
-        ("first and third friday", "MONTHLY;BYDAY=1FR,3FR", "every month on the first Friday and the third Friday"),
-        (
-            "last working day of the month",
-            "MONTHLY;BYDAY=MO,TU,WE,TH,FR;BYSETPOS=-1",
-            "every month on the last weekday",
-        ),
-        ("every 3 march", "YEARLY;BYMONTH=3;BYMONTHDAY=3", "every year on the 3rd of March"),
-        ("second sunday in may", "YEARLY;BYMONTH=5;BYDAY=2SU", "every year on the second Sunday in May"),
-        ("weekly 10 times", "WEEKLY;COUNT=10", "every week, 10 times"),
-        ("daily until 3 May 2027", "DAILY;UNTIL=20270503", "every day, until 3 May 2027"),
-        (
-            "mondays and thursdays until 2027-06-30",
-            "WEEKLY;UNTIL=20270630;BYDAY=MO,TH",
-            "every week on Monday and Thursday, until 30 June 2027",
-        ),
+fn english_becomes_a_rule() {
+    for (typed, rrule) in [
+        ("Daily", "DAILY"),
+        ("weekdays", "WEEKLY;BYDAY=MO,TU,WE,TH,FR"),
+        ("mon-fri", "WEEKLY;BYDAY=MO,TU,WE,TH,FR"),
+        ("weekends", "WEEKLY;BYDAY=SA,SU"),
+        ("every other thursday", "WEEKLY;INTERVAL=2;BYDAY=TH"),
+        ("fortnightly on tues, thurs", "WEEKLY;INTERVAL=2;BYDAY=TU,TH"),
+        ("every 3 months", "MONTHLY;INTERVAL=3"),
+        ("every second day", "DAILY;INTERVAL=2"),
+        ("every third month", "MONTHLY;INTERVAL=3"),
+        ("every two hours", "HOURLY;INTERVAL=2"),
+        ("once a month", "MONTHLY"),
+        ("last day of the month", "MONTHLY;BYMONTHDAY=-1"),
+        ("on the 2nd of every month", "MONTHLY;BYMONTHDAY=2"),
+        ("monthly on the 1st and 15th", "MONTHLY;BYMONTHDAY=1,15"),
+        ("first monday of the month", "MONTHLY;BYDAY=1MO"),
+        ("first and third friday", "MONTHLY;BYDAY=1FR,3FR"),
+        ("last working day of the month", "MONTHLY;BYDAY=MO,TU,WE,TH,FR;BYSETPOS=-1"),
+        ("every 3 march", "YEARLY;BYMONTH=3;BYMONTHDAY=3"),
+        ("second sunday in may", "YEARLY;BYMONTH=5;BYDAY=2SU"),
+        ("weekly 10 times", "WEEKLY;COUNT=10"),
+        ("daily until 3 May 2027", "DAILY;UNTIL=20270503"),
+        ("mondays and thursdays until 2027-06-30", "WEEKLY;UNTIL=20270630;BYDAY=MO,TH"),
     ] {
         let rule: Rule = typed.parse().expect(typed);
-        assert_eq!((rule.to_string(), rule.describe()), (format!("FREQ={rrule}"), said.to_owned()), "{typed}");
+        assert_eq!(rule.to_string(), format!("FREQ={rrule}"), "{typed}");
         assert_eq!(rule.to_string().parse(), Ok(rule));
     }
 }

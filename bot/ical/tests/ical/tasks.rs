@@ -1,14 +1,14 @@
 //! Tasks.
 
-use butler_ical::{NewTask, Object, TaskChange};
+use butler_ical::{Object, TaskChange};
 use jiff::civil::date;
 
 use crate::{berlin, calendar, now};
 
 #[test]
 fn ticking_a_repeating_task_advances_it_until_its_last_date() {
-    let (due, rule) = (Some(date(2027, 3, 2).into()), "weekly 4 times".parse().ok());
-    let mut bins = Object::new_task(&NewTask { uid: "a".into(), due, rule, ..NewTask::default() }, &now()).unwrap();
+    let text = calendar("", &["DTSTART;VALUE=DATE:20270302|DUE;VALUE=DATE:20270302|RRULE:FREQ=WEEKLY;COUNT=4"]);
+    let mut bins = Object::parse(&text.replace("VEVENT", "VTODO")).unwrap();
     for (today, due, done) in [("2027-03-01", 9, false), ("2027-03-17", 23, false), ("2027-03-23", 23, true)] {
         bins = bins.change_task(&TaskChange { done: Some(true), ..TaskChange::default() }, &berlin(today)).unwrap();
         let task = bins.task(now().time_zone()).unwrap();

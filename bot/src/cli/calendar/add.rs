@@ -3,7 +3,7 @@
 use anyhow::{Context, Result, anyhow, ensure};
 use butler_calendar_servers::Calendar;
 use butler_core::{Kind, Text, shorten};
-use butler_household::record::folded;
+use butler_household::names::folded;
 use reqwest::Client;
 use secrecy::{ExposeSecret, SecretString};
 use toml_edit::{ArrayOfTables, Item, Table, value};

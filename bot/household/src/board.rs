@@ -3,8 +3,6 @@
 use anyhow::{Context, Result};
 use butler_core::{Button, Chat, Permit, Post, Press, Problem, Reader, Rich, Text, outbox, say, shorten};
 
-use crate::reminders::audience::belongs;
-
 /// A chat has one message for each board and subject, so a change costs one edit there.
 pub const SCHEMA: &str = "CREATE TABLE IF NOT EXISTS boards (
     board TEXT NOT NULL,
@@ -69,7 +67,7 @@ impl Board {
         let sql = "SELECT chat, post, page FROM boards WHERE board = ? AND subject = ?";
         for (chat, post, page) in permit.rows(sql, (self.name, subject), |row| row.try_into())? {
             let chat = Chat::load(permit, chat)?;
-            if belongs(permit, chat)? {
+            if chat.is_households(permit)? {
                 self.post(permit, chat, subject, page)?.revise(permit, post)?;
             }
         }

@@ -1,21 +1,16 @@
 //! Whom the butler may write to unprompted, and in which zone they live.
 
 use anyhow::{Result, ensure};
-use butler_core::{Ask, Chat, Group, Member, Problem, Reader, Rich, Tx};
+use butler_core::{Ask, Chat, Member, Problem, Reader, Rich, Tx};
 use jiff::tz::TimeZone;
 
-use crate::record::folded;
-
-/// Whether `chat` is still the household's. Someone who has left is told nothing more.
-pub fn belongs(db: &Reader, chat: Chat) -> Result<bool> {
-    Ok(chat.is_terminal() || Group::find(db, chat.address)?.is_some() || Member::find(db, chat.address)?.is_some())
-}
+use crate::names::folded;
 
 /// Where a message meant for `chat` will be seen. Nobody watches a terminal, so that is the owner's phone.
 pub fn reach(tx: &Tx, chat: Chat) -> Result<Option<Chat>> {
     match reader(tx, chat)? {
         Some(owner) if chat.is_terminal() => chat.beside(tx, owner.id).map(Some),
-        _ => Ok(belongs(tx, chat)?.then_some(chat)),
+        _ => Ok(chat.is_households(tx)?.then_some(chat)),
     }
 }
 
