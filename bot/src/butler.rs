@@ -1,6 +1,7 @@
 //! One butler: its own identity, models and tools, over what the household shares.
 
 use std::rc::Rc;
+use std::sync::Arc;
 
 use anyhow::{Result, bail, ensure};
 use butler_core::conversation::Turn;
@@ -33,7 +34,7 @@ pub struct Butler {
     pub tools: Vec<ToolSpec>,
     pub summariser: Summariser,
     pub store: Store,
-    pub gate: Rc<Gate>,
+    pub gate: Arc<Gate>,
     pub meter: Meter,
     pub scribe: Option<Scribe>,
     pub researcher: Rc<Researcher>,
@@ -47,7 +48,7 @@ pub struct Butler {
 struct Makings {
     models: Models,
     tools: Vec<ToolSpec>,
-    gate: Rc<Gate>,
+    gate: Arc<Gate>,
     meter: Meter,
     researcher: Rc<Researcher>,
     calendars: Rc<Calendars>,
@@ -85,7 +86,7 @@ impl Makings {
                 .flatten()
                 .collect();
         debug_assert!(features.iter().all(database::knows), "a feature with tables belongs in `database::features`");
-        let gate = Rc::new(Gate::new(features, zone));
+        let gate = Arc::new(Gate::new(features, zone));
         if let Some(name) = gate.shared_name() {
             bail!("two tools are named “{name}”: give the [[webhook]] or [[mcp]] another name");
         }

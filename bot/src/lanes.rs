@@ -11,6 +11,8 @@ use tokio::time::sleep;
 
 use crate::health::Room;
 
+/// Long work that writes leaves this much room for the chats between its transactions.
+pub const BETWEEN_BATCHES: Duration = Duration::from_millis(2);
 /// After a fault such as a full disk, which trying again at once would not cure.
 const PAUSE: Duration = Duration::from_secs(3);
 
@@ -51,7 +53,7 @@ async fn pause_on_error(work: impl Future<Output = Result<()>>) {
 }
 
 /// Stores the outcome of something that must not be done again, waiting out a full disk if need be.
-pub async fn write_patiently(store: &Store, work: impl Fn(&Tx) -> Result<()>) -> Result<()> {
+pub async fn write_patiently<T>(store: &Store, work: impl Fn(&Tx) -> Result<T>) -> Result<T> {
     loop {
         match store.write(&work) {
             Err(error) if Store::is_outage(&error) => tracing::error!("cannot write to the store: {error:#}"),

@@ -3,6 +3,7 @@
 #![forbid(unsafe_code)]
 
 mod alerts;
+mod aside;
 mod attachments;
 mod automations;
 mod backup;

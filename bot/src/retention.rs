@@ -1,15 +1,15 @@
 //! Deletes what is too old, in batches so small that no message waits long for one.
 
 use std::num::NonZeroU32;
-use std::time::Duration;
 
 use anyhow::Result;
 use butler_core::{Permit, Store, conversation, gate};
 use butler_household::files::Upload;
 use tokio::time::sleep;
 
+use crate::lanes::BETWEEN_BATCHES;
+
 const BATCH: i64 = 100;
-const BETWEEN_BATCHES: Duration = Duration::from_millis(2);
 
 /// Deletes a batch from before the time that it is given and after the id, and returns the id to go on from.
 type Step = fn(&Permit, i64, i64) -> Result<Option<i64>>;

@@ -3,6 +3,7 @@
 
 use anyhow::Result;
 use serde::{Deserialize, Serialize};
+use serde_json::Value;
 
 use crate::text::fingerprint;
 use crate::{Chat, Json, Reader, Rich, Tx};
@@ -40,6 +41,17 @@ pub struct Post {
     pub public: bool,
     /// A picture or document, with `body` as its caption.
     pub file: Option<Attachment>,
+    /// Set while the post has yet to be made.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub order: Option<Order>,
+}
+
+/// What a post is to be, when making it would take too long for a transaction. The post holds its
+/// place in the chat, and is made when its turn comes.
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Order {
+    pub maker: String,
+    pub details: Value,
 }
 
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
@@ -72,6 +84,13 @@ impl Post {
     /// A file exactly as it is, whatever its name.
     pub fn document(name: &str, bytes: Vec<u8>) -> Self {
         Self { file: Some(Attachment { name: name.to_owned(), is_picture: false, bytes }), ..Self::default() }
+    }
+
+    pub fn ordered(maker: &str, details: &impl Serialize) -> Result<Self> {
+        Ok(Self {
+            order: Some(Order { maker: maker.into(), details: serde_json::to_value(details)? }),
+            ..Self::default()
+        })
     }
 
     pub fn load(db: &Reader, chat: Chat, id: i64) -> Result<Option<Self>> {

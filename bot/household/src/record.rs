@@ -5,7 +5,7 @@ use butler_core::{Applied, Change, Effect, Permit, Problem, Reader, Rich, Role, 
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
-pub trait Record: Clone + PartialEq + Serialize + DeserializeOwned + 'static {
+pub trait Record: Clone + PartialEq + Serialize + DeserializeOwned + Send + 'static {
     fn load(db: &Reader, id: i64) -> Result<Option<Self>>;
 
     /// Writes the row, as a new one if `id` is `None`, and returns its id. Ids must never be reused.

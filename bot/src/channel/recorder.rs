@@ -8,6 +8,7 @@ use butler_core::{Chat, Store};
 
 use super::Channel;
 use super::render::{self, Form};
+use crate::aside;
 
 #[derive(Default)]
 pub struct Recorder {
@@ -33,7 +34,10 @@ impl Channel for Recorder {
     }
 
     async fn deliver_next(&self, store: &Store, chat: Chat) -> Result<()> {
-        let Some(delivery) = store.read(|db| Delivery::next(db, chat))? else { return Ok(()) };
+        let Some(mut delivery) = store.read(|db| Delivery::next(db, chat))? else { return Ok(()) };
+        if let Some(order) = delivery.post.order.take() {
+            return aside::make_post(store, &delivery, order).await;
+        }
         let mut glyphs = render::glyphs(&delivery.post.body);
         render::disarm(&mut glyphs);
         let (mut links, mut linkable) = (Vec::new(), Vec::new());

@@ -14,7 +14,7 @@ use super::Channel;
 use super::render::{self, Form};
 use crate::butler::Butler;
 use crate::intake::{self, Message};
-use crate::turn;
+use crate::{aside, turn};
 
 #[derive(Default)]
 pub struct Terminal {
@@ -28,7 +28,10 @@ impl Channel for Terminal {
     }
 
     async fn deliver_next(&self, store: &Store, chat: Chat) -> Result<()> {
-        let Some(delivery) = store.read(|db| Delivery::next(db, chat))? else { return Ok(()) };
+        let Some(mut delivery) = store.read(|db| Delivery::next(db, chat))? else { return Ok(()) };
+        if let Some(order) = delivery.post.order.take() {
+            return aside::make_post(store, &delivery, order).await;
+        }
         let mut text = String::new();
         for run in render::trimmed(&render::glyphs(&delivery.post.body)).chunk_by(|a, b| a.look.form == b.look.form) {
             match &run[0].look.form {

@@ -90,7 +90,7 @@ impl Scratch {
     pub fn call(&self, tx: &Tx, turn: &mut Turn, Deed { tool, arguments }: &Deed) -> Result<String> {
         let call = Call { id: unguessable::<6>(), tool: tool.clone(), arguments: arguments.clone().into() };
         turn.add(tx, Entry::Step(Step { calls: vec![call], ..Step::default() }))?;
-        self.butler.gate.judge(tx, turn, &self.member, &[tool])?;
+        self.butler.gate.judge(tx, turn, &self.member, std::slice::from_ref(tool), gate::Called::default())?;
         let Some((_, Entry::Result { block, .. })) = turn.entries.last() else { return Ok(String::new()) };
         match block.for_prompt() {
             refusal if refusal.starts_with("Not done. ") => bail!("the drill's own call of {tool} failed. {refusal}"),

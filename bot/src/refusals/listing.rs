@@ -1,25 +1,41 @@
 //! The inventory in words, for `/refusals`, the command line and the report's page.
 
-use butler_core::{Command, Kind, Post, Rich, Role, Text, say, shorten};
+use anyhow::Result;
+use butler_core::{Chat, Command, Kind, Post, Reader, Rich, Role, Text, say, shorten};
+use serde::{Deserialize, Serialize};
 
 use super::inventory::{Inventory, Refusal, Tally};
 use super::show_trigger;
 use crate::report::{Names, Period, bullets};
 
+pub const MAKER: &str = "refusals";
+
+#[derive(Serialize, Deserialize)]
+pub struct Asked {
+    period: Period,
+    /// The counts are everyone's. When and where another member was refused is for an owner alone.
+    sees_other_chats: bool,
+}
+
 pub(super) fn command() -> Command {
     Command::new("refusals", |permit, ask, words| {
-        let period = Period::asked(ask, words)?;
-        let mut inventory = Inventory::since(permit, period.start)?;
-        // The counts are everyone's. When and where another member was refused is for an owner alone.
-        if ask.member.role < Role::Owner || ask.chat.is_group() {
-            inventory.events.retain(|refusal| refusal.chat == Some(ask.chat.address));
-            inventory.bursts.retain(|burst| burst.chat == Some(ask.chat.address));
-        }
-        inventory.quote(permit, |address| address == ask.chat.address)?;
-        let heading = Rich::marked(say!("refusals-heading", days = period.days));
-        let body = heading.line(lines(&inventory, &period, &Names::of(permit)?));
-        Post::plain(body.paragraph(say!("refusals-how-to-mark"))).send(permit, ask.chat).map(drop)
+        let sees_other_chats = ask.member.role == Role::Owner && !ask.chat.is_group();
+        let asked = Asked { period: Period::asked(ask, words)?, sees_other_chats };
+        Post::ordered(MAKER, &asked)?.send(permit, ask.chat).map(drop)
     })
+}
+
+/// What `/refusals` sends.
+pub fn make(db: &Reader, chat: Chat, Asked { period, sees_other_chats }: Asked) -> Result<Post> {
+    let mut inventory = Inventory::since(db, period.start)?;
+    if !sees_other_chats {
+        inventory.events.retain(|refusal| refusal.chat == Some(chat.address));
+        inventory.bursts.retain(|burst| burst.chat == Some(chat.address));
+    }
+    inventory.quote(db, |address| address == chat.address)?;
+    let heading = Rich::marked(say!("refusals-heading", days = period.days));
+    let body = heading.line(lines(&inventory, &period, &Names::of(db)?));
+    Ok(Post::plain(body.paragraph(say!("refusals-how-to-mark"))))
 }
 
 pub fn lines(inventory: &Inventory, period: &Period, names: &Names) -> Rich {

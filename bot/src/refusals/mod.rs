@@ -11,7 +11,7 @@ use butler_core::conversation::{Entry, Turn};
 use butler_core::{Button, Chat, Feature, Member, Post, Reader, Rich, Tx, gate, say};
 
 pub use self::inventory::{Inventory, Stocktake};
-pub use self::listing::lines;
+pub use self::listing::{MAKER, lines, make};
 
 /// How the program's own notes and labels begin, for each thing that can set a turn off.
 const TRIGGERS: [(&str, &str); 6] = [

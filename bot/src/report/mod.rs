@@ -9,14 +9,15 @@ mod snapshot;
 mod timeline;
 mod why;
 
-use anyhow::ensure;
-use butler_core::{Command, Feature, Post, Problem, Rich, Role, outbox, say};
+use anyhow::{Result, ensure};
+use butler_core::{Chat, Command, Feature, Post, Problem, Reader, Rich, Role, outbox, say};
 
 pub use self::names::Names;
 pub use self::page::page;
 pub use self::period::{Period, USUAL_DAYS};
 pub use self::snapshot::Snapshot;
 
+pub const MAKER: &str = "report";
 const MOST_BULLETS: usize = 12;
 
 pub fn feature() -> Feature {
@@ -25,11 +26,7 @@ pub fn feature() -> Feature {
         ensure!(!ask.chat.is_terminal(), Problem(say!("report-not-here")));
         let period = Period::asked(ask, words)?;
         let chat = if ask.chat.is_group() { ask.chat.beside(permit, ask.member.id)? } else { ask.chat };
-        let (snapshot, names) = (Snapshot::take(permit, &period)?, Names::of(permit)?);
-        let page = page(&snapshot, &period, &names, chat.language(permit)?);
-        let caption = Rich::marked(say!("report-heading", days = period.days)).line(say!("report-open"));
-        let name = format!("butler-report-{}.html", period.last_day());
-        let post = Post::file(caption, &name, page.into_bytes()).send(permit, chat)?;
+        let post = Post::ordered(MAKER, &period)?.send(permit, chat)?;
         if chat != ask.chat {
             Post::plain(say!("report-sent-privately")).send(permit, ask.chat)?;
             outbox::if_refused(permit, post, ask.chat, &say!("report-not-delivered"))?;
@@ -42,6 +39,13 @@ pub fn feature() -> Feature {
         commands: vec![why::command(), report],
         ..Feature::default()
     }
+}
+
+/// What `/report` sends.
+pub fn make(db: &Reader, chat: Chat, period: Period) -> Result<Post> {
+    let page = page(&Snapshot::take(db, &period)?, &period, &Names::of(db)?, chat.language(db)?);
+    let caption = Rich::marked(say!("report-heading", days = period.days)).line(say!("report-open"));
+    Ok(Post::file(caption, &format!("butler-report-{}.html", period.last_day()), page.into_bytes()))
 }
 
 /// The first of `lines` under `heading`, or nothing if there are none.

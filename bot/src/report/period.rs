@@ -5,11 +5,13 @@ use butler_core::{Ask, Problem, Rich, say};
 use butler_household::when::Moment;
 use jiff::civil::Date;
 use jiff::{Timestamp, ToSpan, ZonedDateTime};
+use serde::{Deserialize, Serialize};
 
 pub const USUAL_DAYS: u16 = 30;
-/// Every chat waits while the log is read.
+/// The butler holds the whole period in memory.
 const MOST_DAYS_IN_A_CHAT: u16 = 366;
 
+#[derive(Serialize, Deserialize)]
 pub struct Period {
     pub days: u16,
     pub first_day: Date,

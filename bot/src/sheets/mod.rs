@@ -13,13 +13,14 @@ use butler_household::sheets::copy::{self, Batch, Remote};
 use butler_household::sheets::{self, import};
 use futures_util::future::join_all;
 use reqwest::Client;
+use tokio::task::spawn_blocking;
 use tokio::time::{sleep, timeout};
 
 use crate::butler::Butler;
-use crate::documents;
 use crate::health::{self, Fault, Part};
 use crate::settings::Settings;
 use crate::settings::sheets::SheetSettings;
+use crate::{documents, lanes};
 
 const REFRESH_SECONDS: u32 = 300;
 /// After a failure that may pass.
@@ -30,7 +31,8 @@ pub type HandInUpload = Box<dyn Fn(&Tx, &mut Turn, &Member) -> Result<()>>;
 
 /// Reads a spreadsheet, and gives what puts its import on a card, or one line that says why not.
 pub async fn offer_import(butler: &Butler, name: &str, bytes: Vec<u8>) -> Result<HandInUpload, String> {
-    let upload = import::Upload::new(name, documents::cells(bytes).await?).map_err(|error| error.to_string())?;
+    let (name, cells) = (name.to_owned(), documents::cells(bytes).await?);
+    let upload = stage(&butler.store, name, cells).await.map_err(|error| error.to_string())?;
     let gate = butler.gate.clone();
     Ok(Box::new(move |tx, turn, member| upkeep(tx, |permit| upload.offer(permit, &gate, turn, member))))
 }
@@ -42,6 +44,15 @@ pub async fn check(table: &SheetSettings, settings: &Settings, http: &Client) ->
         Err(failure) if failure.is_temporary() => bail!("{failure}. Check the network, or try again later"),
         Err(failure) => Err(failure.into()),
     }
+}
+
+async fn stage(store: &Store, name: String, cells: String) -> Result<import::Upload> {
+    let mut upload = spawn_blocking(move || import::Upload::new(&name, cells)).await??;
+    while let Some(staged) = lanes::write_patiently(store, |tx| upkeep(tx, |permit| upload.stage_more(permit))).await? {
+        upload.advance(staged);
+        sleep(lanes::BETWEEN_BATCHES).await;
+    }
+    Ok(upload)
 }
 
 /// A tab of a Google sheet.

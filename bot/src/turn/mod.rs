@@ -17,7 +17,7 @@ use std::time::Duration;
 
 use anyhow::{Context, Result};
 use butler_core::conversation::{Entry, State, Turn};
-use butler_core::gate::Errand;
+use butler_core::gate::{Called, Errand};
 use butler_core::{Chat, Kind, Member, Store, Text, Tx, say};
 use butler_household::files::Upload;
 use tokio::task::spawn_local;
@@ -32,7 +32,7 @@ pub use self::summary::Summariser;
 use crate::butler::Butler;
 use crate::channel::Channel;
 use crate::model::{Answer, Model, Outage};
-use crate::{attachments, intake, lanes};
+use crate::{aside, attachments, intake, lanes};
 
 const MOST_STEPS: usize = 8;
 /// Telegram shows "typing" for five seconds.
@@ -98,8 +98,7 @@ async fn run(butler: Rc<Butler>, channel: Rc<impl Channel>, id: i64) -> Result<(
             let Some(hand_in) = unless_changed(store, &turn, trip).await?.transpose()? else { continue };
             keep(store, &turn, |tx, turn| hand_in(tx, &errand, turn)).await?;
         } else if turn.unjudged_step().is_some() {
-            let offered: Vec<_> = butler.tools.iter().map(|tool| tool.name.as_str()).collect();
-            store.write(|tx| butler.gate.judge(tx, &mut turn, &member, &offered))?;
+            judge(&butler, turn, member).await?;
         } else if !turn.has_something_to_answer() {
             return store.write(|tx| ending::reply(tx, &mut turn, None, &Text::new(Kind::Household, ""), false));
         } else if turn.steps().count() >= MOST_STEPS {
@@ -117,6 +116,20 @@ async fn run(butler: Rc<Butler>, channel: Rc<impl Channel>, id: i64) -> Result<(
             keep(store, &turn, |tx, turn| record(&butler, tx, turn, answer.clone())).await?;
         }
     }
+}
+
+async fn judge(butler: &Butler, mut turn: Turn, member: Member) -> Result<()> {
+    let offered: Vec<_> = butler.tools.iter().map(|tool| tool.name.clone()).collect();
+    let ahead = if butler.gate.begins_slowly(&turn) {
+        let (gate, turn, member, offered) = (butler.gate.clone(), turn.clone(), member.clone(), offered.clone());
+        aside::read(&butler.store, move |db| gate.call_ahead(db, &turn, &member, &offered)).await?
+    } else {
+        Called::default()
+    };
+    butler.store.write(|tx| match turn.is_current(tx)? {
+        true => butler.gate.judge(tx, &mut turn, &member, &offered, ahead),
+        false => Ok(()),
+    })
 }
 
 /// Stores what was paid or waited for. On a full disk it is the write that is tried again, and not the work.

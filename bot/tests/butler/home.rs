@@ -109,7 +109,7 @@ impl Home {
         fs::write(self.path("butler.toml"), toml).unwrap();
     }
 
-    fn command(&self, arguments: &[&str]) -> Command {
+    pub fn command(&self, arguments: &[&str]) -> Command {
         let mut command = Command::new(&self.program);
         command.args(arguments).env_clear().envs(&self.env).stdin(Stdio::piped());
         command
@@ -278,6 +278,12 @@ impl Home {
     /// Taps without waiting for what comes of it.
     #[track_caller]
     pub fn press(&self, sender: i64, shown: &Shown, label: &str) {
+        self.telegram.deliver("callback_query", [self.pressing(sender, shown, label)]);
+    }
+
+    /// What Telegram sends for a tap.
+    #[track_caller]
+    pub fn pressing(&self, sender: i64, shown: &Shown, label: &str) -> Value {
         let Some((_, data)) = shown.buttons.iter().find(|(text, _)| text == label) else {
             panic!("no {label} on {shown:?}")
         };
@@ -285,8 +291,7 @@ impl Home {
         if let Some(thread) = shown.thread {
             (message["message_thread_id"], message["is_topic_message"]) = (thread.into(), true.into());
         }
-        self.telegram
-            .deliver("callback_query", [json!({"id": "1", "from": person(sender), "message": message, "data": data})]);
+        json!({"id": "1", "from": person(sender), "message": message, "data": data})
     }
 
     pub fn now(&self, shown: &Shown) -> Shown {

@@ -22,7 +22,12 @@ pub fn is_alive(pid: u32) -> bool {
 }
 
 pub fn processor_time(pid: u32) -> Duration {
-    let ticks: u64 = stat(pid).unwrap()[11..=12].iter().map(|ticks| ticks.parse::<u64>().unwrap()).sum();
+    time_in(pid, 11)
+}
+
+/// The user time in field `first` of its `stat`, and the system time in the next.
+pub fn time_in(pid: u32, first: usize) -> Duration {
+    let ticks: u64 = stat(pid).unwrap()[first..=first + 1].iter().map(|ticks| ticks.parse::<u64>().unwrap()).sum();
     Duration::from_millis(ticks * 10)
 }
 

@@ -5,6 +5,9 @@ use anyhow::Result;
 use super::{Entry, Turn};
 use crate::{Chat, Json, Kind, Reader, Text, Tx, search};
 
+const WORDS: search::Index = search::Index { name: "entry_words", table: "entries", depth: 5_000 };
+const MOST_ENTRIES: usize = 40;
+
 /// A message as it was stored when it came in.
 pub struct Heard {
     pub turn: i64,
@@ -31,12 +34,12 @@ pub(super) fn index(tx: &Tx, chat: Chat, entry: i64, said: &str) -> Result<()> {
 
 /// The chat's finished turns that best match `words`, best first.
 pub fn said_about(db: &Reader, chat: Chat, words: &str, most: usize) -> Result<Vec<Turn>> {
-    let Some(terms) = search::any_of(words) else { return Ok(Vec::new()) };
-    let sql = "SELECT turn FROM (SELECT rowid, rank FROM entry_words WHERE entry_words MATCH ?1 ORDER BY rank LIMIT 40) AS found
-               JOIN entries ON entries.id = found.rowid JOIN turns ON turns.id = turn
-               WHERE turns.chat = ?2 AND state NOT IN ('open', 'refused') GROUP BY turn ORDER BY min(rank) LIMIT ?3";
-    let query = format!("chat: chat{} AND words: {terms}", chat.id);
-    let ids = db.rows(sql, (query, chat.id, most as i64), |row| row.get(0))?;
+    let mut best = WORDS.best(db, &format!("chat: chat{} AND", chat.id), words)?;
+    best.truncate(MOST_ENTRIES);
+    let sql = "SELECT turn FROM json_each(?1) AS found
+               CROSS JOIN entries ON entries.id = found.value CROSS JOIN turns ON turns.id = turn
+               WHERE turns.chat = ?2 AND state NOT IN ('open', 'refused') GROUP BY turn ORDER BY min(found.key) LIMIT ?3";
+    let ids = db.rows(sql, (Json(best), chat.id, most as i64), |row| row.get(0))?;
     ids.into_iter().map(|id| Turn::load(db, id)).collect()
 }
 

@@ -8,7 +8,7 @@ use super::{Errand, Gate};
 use crate::audit::Event;
 use crate::conversation::{Call, Entry, Turn};
 use crate::tool::{AnyChange, Outcome};
-use crate::{Ask, Chat, Effect, Member, Problem, Rich, Tx, outbox};
+use crate::{Ask, Chat, Effect, Member, Problem, Reader, Rich, Tx, outbox};
 
 const MOST_CHANGES: usize = 500;
 const MOST_ERRANDS: usize = 4;
@@ -23,25 +23,48 @@ struct Tally {
     errands: usize,
 }
 
+impl Tally {
+    fn within_limits(&self, outcome: Outcome) -> Result<Outcome> {
+        if let Outcome::Propose(changes) = &outcome {
+            ensure!(!changes.is_empty(), Problem::new("That would change nothing."));
+            let total = self.ran.len() + self.waiting.len() + changes.len();
+            ensure!(total <= MOST_CHANGES, Problem::new(format!("The limit is {MOST_CHANGES} changes at once.")));
+            let sends = changes.iter().filter(|change| matches!(change.effect(), Effect::Send | Effect::Fetch)).count();
+            let fits = sends == 0 || (changes.len() == 1 && self.errands < MOST_ERRANDS);
+            ensure!(fits, Problem::new(format!("The limit is {MOST_ERRANDS} look-ups at once.")));
+        }
+        Ok(outcome)
+    }
+}
+
+/// What the first calls of a step came to. A call only reads, so it can be made before the step is judged.
+#[derive(Default)]
+pub struct Called(Vec<Result<Outcome>>);
+
 impl Gate {
+    /// Whether [`Self::call_ahead`] has anything to do.
+    pub fn begins_slowly(&self, turn: &Turn) -> bool {
+        self.slow_calls(turn).next().is_some()
+    }
+
+    /// Makes the slow calls that the turn's newest step begins with.
+    pub fn call_ahead(&self, db: &Reader, turn: &Turn, member: &Member, offered: &[String]) -> Result<Called> {
+        let words = turn.words();
+        let ask = self.ask_of(db, turn, member, &words)?;
+        Ok(Called(self.slow_calls(turn).map(|call| self.call(&ask, call, offered)).collect()))
+    }
+
     /// Judges the turn's newest step. Every call gets a result, now or when its errand returns.
     /// `offered` names the tools that the turn's butler has.
-    pub fn judge(&self, tx: &Tx, turn: &mut Turn, member: &Member, offered: &[&str]) -> Result<()> {
-        let (kind, step) = turn.unjudged_step().context("the turn has no calls to judge")?;
-        let (calls, words) = (step.calls.clone(), turn.words());
-        let ask = Ask {
-            db: tx,
-            member,
-            chat: turn.chat,
-            now: turn.sent.to_zoned_datetime(member.zone_or(&self.zone)),
-            kind,
-            words: &words,
-            unattended: turn.unattended,
-        };
-        let mut tally = Tally::default();
+    pub fn judge(&self, tx: &Tx, turn: &mut Turn, member: &Member, offered: &[String], ahead: Called) -> Result<()> {
+        let words = turn.words();
+        let ask = self.ask_of(tx, turn, member, &words)?;
+        let (kind, calls) = (ask.kind, turn.unjudged_step().map(|(_, step)| step.calls.clone()).unwrap_or_default());
+        let (mut tally, mut ahead) = (Tally::default(), ahead.0.into_iter());
         for call in &calls {
             let before = tally.ran.len() + tally.waiting.len();
-            let result = match Problem::sift(self.call(&ask, call, offered, &tally))? {
+            let outcome = ahead.next().unwrap_or_else(|| self.call(&ask, call, offered));
+            let result = match Problem::sift(outcome.and_then(|outcome| tally.within_limits(outcome)))? {
                 Err(reason) => Some(Rich::from("Not done. ").append(reason)),
                 Ok(Outcome::Answer(answer)) => Some(answer),
                 Ok(Outcome::Propose(changes)) => self.route(tx, &ask, turn, call, &changes, &mut tally)?,
@@ -73,20 +96,22 @@ impl Gate {
         Ok(Some(card.turn))
     }
 
-    fn call(&self, ask: &Ask, call: &Call, offered: &[&str], tally: &Tally) -> Result<Outcome> {
+    /// A later call may depend on a change that an earlier one makes, so only the first ones count.
+    fn slow_calls<'a>(&self, turn: &'a Turn) -> impl Iterator<Item = &'a Call> {
+        let calls = turn.unjudged_step().into_iter().flat_map(|(_, step)| &step.calls);
+        calls.take_while(|call| self.tool(&call.tool).is_ok_and(|tool| tool.is_slow))
+    }
+
+    fn ask_of<'a>(&self, db: &'a Reader, turn: &Turn, member: &'a Member, words: &'a str) -> Result<Ask<'a>> {
+        let (kind, _) = turn.unjudged_step().context("the turn has no calls to judge")?;
+        let now = turn.sent.to_zoned_datetime(member.zone_or(&self.zone));
+        Ok(Ask { db, member, chat: turn.chat, now, kind, words, unattended: turn.unattended })
+    }
+
+    fn call(&self, ask: &Ask, call: &Call, offered: &[String]) -> Result<Outcome> {
         let unknown = || Problem::new(format!("There is no such tool. The tools are: {}.", offered.join(", ")));
-        let tool =
-            self.tool(&call.tool).ok().filter(|tool| offered.contains(&tool.name.as_str())).with_context(unknown)?;
-        let outcome = tool.call(ask, &call.arguments)?;
-        if let Outcome::Propose(changes) = &outcome {
-            ensure!(!changes.is_empty(), Problem::new("That would change nothing."));
-            let total = tally.ran.len() + tally.waiting.len() + changes.len();
-            ensure!(total <= MOST_CHANGES, Problem::new(format!("The limit is {MOST_CHANGES} changes at once.")));
-            let sends = changes.iter().filter(|change| matches!(change.effect(), Effect::Send | Effect::Fetch)).count();
-            let fits = sends == 0 || (changes.len() == 1 && tally.errands < MOST_ERRANDS);
-            ensure!(fits, Problem::new(format!("The limit is {MOST_ERRANDS} look-ups at once.")));
-        }
-        Ok(outcome)
+        let tool = self.tool(&call.tool).ok().filter(|tool| offered.contains(&tool.name)).with_context(unknown)?;
+        tool.call(ask, &call.arguments)
     }
 
     /// Sends each change the way of its verdict, and says what to tell the model.

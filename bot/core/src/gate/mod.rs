@@ -17,6 +17,7 @@ use anyhow::{Context, Result};
 use jiff::tz::TimeZone;
 
 pub use self::errand::Errand;
+pub use self::judge::Called;
 pub use self::permit::Permit;
 pub use self::unattended::{begin_job, begin_job_errand};
 use crate::audit::Event;

@@ -46,6 +46,17 @@ impl<'a> Reader<'a> {
         self.query(sql)?.query_and_then(params, |row| read(row))?.collect()
     }
 
+    /// As [`Self::each`], until `read` says that it wants no more.
+    pub(crate) fn each_while(
+        &self,
+        sql: &str,
+        params: impl Params,
+        read: impl FnMut(&Row) -> rusqlite::Result<bool>,
+    ) -> Result<()> {
+        self.query(sql)?.query_map(params, read)?.find(|more| !matches!(more, Ok(true))).transpose()?;
+        Ok(())
+    }
+
     pub fn row<T>(
         &self,
         sql: &str,

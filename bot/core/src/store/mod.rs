@@ -1,4 +1,4 @@
-//! The household's SQLite database: one connection, and one durable transaction at a time.
+//! The household's SQLite database: one connection that writes, and one durable transaction at a time.
 
 mod access;
 mod migrate;
@@ -12,7 +12,7 @@ use std::time::Duration;
 
 use anyhow::{Context, Result, ensure};
 use jiff::Timestamp;
-use rusqlite::{Connection, TransactionBehavior};
+use rusqlite::{Connection, OpenFlags, TransactionBehavior};
 use tokio::sync::watch;
 
 pub use self::access::{Json, Reader, Tx};
@@ -57,6 +57,15 @@ impl Store {
 
     pub fn read<T>(&self, look: impl FnOnce(&Reader) -> Result<T>) -> Result<T> {
         look(&Reader::new(&self.lock(), &self.home, self.now()))
+    }
+
+    /// As [`Self::read`], but of one moment on a connection of its own, so that nothing else waits for it.
+    pub fn read_aside<T>(&self, look: impl FnOnce(&Reader) -> Result<T>) -> Result<T> {
+        let flags = OpenFlags::SQLITE_OPEN_READ_ONLY | OpenFlags::SQLITE_OPEN_NO_MUTEX;
+        let connection = Connection::open_with_flags(self.home.join("butler.db"), flags)?;
+        connection.busy_timeout(PATIENCE)?;
+        connection.execute_batch("PRAGMA cache_size = -256; PRAGMA temp_store = MEMORY; BEGIN")?;
+        look(&Reader::new(&connection, &self.home, self.now()))
     }
 
     /// Runs `work` as one transaction, which is on disk when this returns `Ok`.

@@ -35,7 +35,7 @@ pub enum Applied<C> {
     Errand,
 }
 
-pub trait Change: Serialize + DeserializeOwned + 'static {
+pub trait Change: Serialize + DeserializeOwned + Send + 'static {
     fn effect(&self) -> Effect;
 
     /// The least that one must be to approve it on a card. After outside text it is never below adult.
@@ -61,7 +61,7 @@ pub trait Change: Serialize + DeserializeOwned + 'static {
 }
 
 /// [`Change`] without its type, as the gate holds it.
-pub(crate) trait AnyChange: Any {
+pub(crate) trait AnyChange: Any + Send {
     fn approver(&self) -> Role;
     fn effect(&self) -> Effect;
     fn describe(&self) -> Rich;

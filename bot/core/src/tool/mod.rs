@@ -94,6 +94,7 @@ pub struct Tool {
     arguments: Arguments,
     run: Box<Run>,
     pub(crate) decode: Decode,
+    pub(crate) is_slow: bool,
 }
 
 impl Tool {
@@ -107,7 +108,14 @@ impl Tool {
         let run = move |ask: &Ask, arguments| Ok(Outcome::Answer(answer(ask, typed(arguments)?)?));
         let decode: Decode = |_| bail!("a reading tool has no changes");
         let arguments = Arguments::Params(params.into());
-        Self { name: name.into(), description: description.into(), arguments, run: Box::new(run), decode }
+        Self {
+            name: name.into(),
+            description: description.into(),
+            arguments,
+            run: Box::new(run),
+            decode,
+            is_slow: false,
+        }
     }
 
     /// A tool that proposes changes, each a line on a card. The gate decides what becomes of them.
@@ -123,7 +131,14 @@ impl Tool {
         };
         let decode: Decode = |stored| Ok(Box::new(C::deserialize(stored)?));
         let arguments = Arguments::Params(params.into());
-        Self { name: name.into(), description: description.into(), arguments, run: Box::new(run), decode }
+        Self {
+            name: name.into(),
+            description: description.into(),
+            arguments,
+            run: Box::new(run),
+            decode,
+            is_slow: false,
+        }
     }
 
     /// A kind of change that only code proposes. No model is told of it, or can call it.
@@ -135,6 +150,11 @@ impl Tool {
     /// passed through as it is, so the tool checks it.
     pub fn with_schema(self, schema: Value) -> Self {
         Self { arguments: Arguments::Schema(schema), ..self }
+    }
+
+    /// Marks a tool whose call may read a great deal, which is then made where no other chat waits for it.
+    pub fn slow(self) -> Self {
+        Self { is_slow: true, ..self }
     }
 
     pub fn is_listed(&self) -> bool {

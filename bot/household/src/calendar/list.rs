@@ -32,7 +32,7 @@ pub(super) fn tool() -> Tool {
         Param::text("who", ""),
         Param::text("free", "length of a gap to find"),
     ];
-    Tool::reading("calendar_list", "List or search events, or find free time.", params, list)
+    Tool::reading("calendar_list", "List or search events, or find free time.", params, list).slow()
 }
 
 pub(super) fn list(ask: &Ask, mut given: List) -> Result<Rich> {

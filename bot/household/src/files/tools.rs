@@ -25,7 +25,8 @@ pub fn all() -> Vec<Tool> {
             "Read a file, or list or search them.",
             [Param::text("path", ""), Param::text("search", ""), Param::integer("page", "")],
             read,
-        ),
+        )
+        .slow(),
         Tool::changing(
             "file_change",
             "Save, send, move or delete a file.",

@@ -9,6 +9,8 @@ use super::fact::{COLUMNS, Fact};
 
 /// About 400 tokens.
 const BUDGET_BYTES: usize = 1_600;
+const MOST_MATCHES: usize = 20;
+const WORDS: search::Index = search::Index { name: "memory_words", table: "memories", depth: 2_000 };
 /// `?1` is the member, or null in a group, where nothing private may appear.
 const VISIBLE: &str = "(NOT private OR author = ?1)";
 
@@ -36,16 +38,11 @@ pub fn newest(db: &Reader, member: &Member, chat: Chat, skip: i64, most: i64) ->
 
 /// The visible facts that share a word with `words` or have the `#number` in them, best first.
 pub fn matching(db: &Reader, member: &Member, chat: Chat, words: &str) -> Result<Vec<(i64, Fact)>> {
-    if let Some(id) = words.trim().strip_prefix('#').and_then(|number| number.parse::<i64>().ok()) {
-        let sql = format!("SELECT {COLUMNS} FROM memories WHERE {VISIBLE} AND id = ?2");
-        return db.rows(&sql, (viewer(member, chat), id), Fact::from_row);
-    }
-    let Some(query) = search::any_of(words) else { return Ok(Vec::new()) };
-    let sql = format!(
-        "SELECT {COLUMNS} FROM memory_words JOIN memories ON memories.id = memory_words.rowid
-         WHERE memory_words MATCH ?2 AND {VISIBLE} ORDER BY rank LIMIT 20"
-    );
-    db.rows(&sql, (viewer(member, chat), query), Fact::from_row)
+    let number = words.trim().strip_prefix('#').and_then(|number| number.parse().ok());
+    let ids = number.map_or_else(|| WORDS.best(db, "", words), |id| Ok(vec![id]))?;
+    let sql = format!("SELECT {COLUMNS} FROM memories WHERE {VISIBLE} AND id = ?2");
+    let visible = ids.into_iter().filter_map(|id| db.row(&sql, (viewer(member, chat), id), Fact::from_row).transpose());
+    visible.take(MOST_MATCHES).collect()
 }
 
 fn viewer(member: &Member, chat: Chat) -> Option<i64> {

@@ -21,7 +21,8 @@ pub fn all() -> Vec<Tool> {
     vec![
         Tool::changing("remember", "Keep a lasting fact.", more, remember),
         Tool::changing("forget", "Forget a fact.", [fact()], forget),
-        Tool::reading("recall", "Search old conversations and facts.", [Param::text("words", "").required()], search),
+        Tool::reading("recall", "Search old conversations and facts.", [Param::text("words", "").required()], search)
+            .slow(),
     ]
 }
 

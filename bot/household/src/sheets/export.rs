@@ -76,7 +76,8 @@ impl Export<'_> {
 
     fn xlsx(&self, db: &Reader) -> Result<Vec<u8>> {
         let mut book = Workbook::new();
-        let tab = book.add_worksheet();
+        // Rows wait in a nameless file, and a container can write nowhere but in the home.
+        let tab = book.set_tempdir(db.home())?.add_worksheet_with_constant_memory()?;
         let (mut styles, mut widths, mut at) = (HashMap::new(), vec![0; self.sheet.columns.len()], 0);
         self.each_row(db, |row| {
             for ((cell, width), column) in row.into_iter().zip(&mut widths).zip(0..) {

@@ -20,6 +20,7 @@ mod tools;
 
 use butler_core::{Feature, Press};
 
+pub use self::send::{MAKER, make};
 pub use self::sheet::{Sheet, empty_bin};
 
 pub fn feature() -> Feature {

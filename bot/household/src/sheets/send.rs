@@ -1,13 +1,15 @@
 //! Sends a chart or an export to the chat that asked for it.
 
 use anyhow::{Context, Result, ensure};
-use butler_core::{Applied, Ask, Change, Chat, Effect, Permit, Post, Problem, Rich, Text, say};
+use butler_core::{Applied, Ask, Change, Chat, Effect, Permit, Post, Problem, Reader, Rich, Text, say};
 use serde::{Deserialize, Serialize};
 
 use super::chart::Chart;
 use super::export::{Export, Format};
 use super::filter::Filter;
 use super::sheet::{LONGEST_NAME, Sheet};
+
+pub const MAKER: &str = "sheet";
 
 #[derive(Deserialize)]
 pub struct Wanted {
@@ -75,17 +77,20 @@ impl Change for Sending {
     }
 
     fn apply(&self, permit: &Permit) -> Result<Applied<Self>> {
-        let chat = Chat::load(permit, self.chat)?;
-        let sheet = Sheet::named(permit, self.sheet.as_str())?;
-        let (ending, bytes) = match &self.item {
-            Item::Chart(chart) => ("png", chart.draw(&sheet.name, chat.language(permit)?)?),
-            Item::Export(format, rows) => {
-                (format.ending(), Export { sheet: &sheet, rows: rows.as_deref() }.bytes(permit, *format)?)
-            }
-        };
-        let stem = sheet.name.as_str().replace(|letter: char| !letter.is_alphanumeric(), "-");
-        let warning = sheet.trouble.as_ref().map(|why| say!("sheet-stale", why = why)).unwrap_or_default();
-        Post::file(Rich::from(&sheet.name).line(warning), &format!("{stem}.{ending}"), bytes).send(permit, chat)?;
-        Ok(Applied::Final)
+        Post::ordered(MAKER, self)?.send(permit, Chat::load(permit, self.chat)?).map(|_| Applied::Final)
     }
+}
+
+/// The picture or the file.
+pub fn make(db: &Reader, chat: Chat, Sending { sheet, item, .. }: Sending) -> Result<Post> {
+    let sheet = Sheet::find(db, sheet.as_str())?.with_context(|| Problem(say!("sheet-gone")))?;
+    let (ending, bytes) = match &item {
+        Item::Chart(chart) => ("png", chart.draw(&sheet.name, chat.language(db)?)?),
+        Item::Export(format, rows) => {
+            (format.ending(), Export { sheet: &sheet, rows: rows.as_deref() }.bytes(db, *format)?)
+        }
+    };
+    let stem = sheet.name.as_str().replace(|letter: char| !letter.is_alphanumeric(), "-");
+    let warning = sheet.trouble.as_ref().map(|why| say!("sheet-stale", why = why)).unwrap_or_default();
+    Ok(Post::file(Rich::from(&sheet.name).line(warning), &format!("{stem}.{ending}"), bytes))
 }

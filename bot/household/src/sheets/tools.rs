@@ -36,14 +36,15 @@ pub fn all() -> Vec<Tool> {
     vec![
         Tool::changing("sheet_append", "Add rows to a sheet, such as expenses, creating it if new.", [], append)
             .with_schema(json!({"type": "object", "properties": properties, "required": ["sheet", "rows"]})),
-        Tool::reading("sheet_query", "List sheets, find rows or add them up.", asked, query::query),
+        Tool::reading("sheet_query", "List sheets, find rows or add them up.", asked, query::query).slow(),
         Tool::changing(
             "sheet_change",
             "Change rows.",
             [sheet().required(), actions.required(), conditions, set],
             change,
-        ),
-        Tool::changing("sheet_send", "Send a chart or file.", sent, send::propose),
+        )
+        .slow(),
+        Tool::changing("sheet_send", "Send a chart or file.", sent, send::propose).slow(),
         Tool::unlisted::<SheetChange>(import::TOOL),
     ]
 }

@@ -19,7 +19,7 @@ use super::layout::{Page, pages};
 use super::pace::Pace;
 use super::show::{Advance, thread};
 use crate::channel::Channel;
-use crate::lanes;
+use crate::{aside, lanes};
 
 /// A post that may each time have arrived is never given up, but waits four times as long after each try.
 const FIRST_REST: Duration = Duration::from_secs(30);
@@ -58,6 +58,10 @@ impl Channel for Telegram {
         // Whichever feature wrote it, nothing more reaches someone who has been removed.
         if !delivery.post.public && !store.read(|db| chat.is_households(db))? {
             return store.write(|tx| delivery.finish(tx, Some("no longer in the household")));
+        }
+        if let Some(order) = delivery.post.order.take() {
+            drop(sending);
+            return aside::make_post(store, &delivery, order).await;
         }
         let fault = match self.advance(&mut delivery, store.read(|db| chat.language(db))?).await {
             Ok(Advance { message, finished }) => {

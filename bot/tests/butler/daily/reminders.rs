@@ -61,26 +61,6 @@ fn text_from_an_exposed_turn_stays_outside_when_it_fires() {
 }
 
 #[test]
-#[ignore = "a benchmark: run it with --ignored --nocapture"]
-fn lateness_with_10_000_pending() {
-    let home = in_real_time();
-    propose(&home, "remind", json!({"text": "Filler", "when": "tomorrow"}));
-    home.strings(
-        "WITH RECURSIVE n(i) AS (SELECT 1 UNION ALL SELECT i + 1 FROM n WHERE i < 10000)
-         INSERT INTO reminders (text, kind, setter, origin, chat, timing, nag, due)
-         SELECT text || i, kind, setter, origin, chat, timing, nag, due + i FROM reminders, n",
-    );
-    for round in 0..3 {
-        let text = format!("Probe {round}");
-        propose(&home, "remind", json!({"text": text, "when": "in 4 seconds"}));
-        home.sees(&format!("⏰ {text}"));
-        let arrived = jiff::Timestamp::now() - home.telegram.calls("sendMessage").pop().unwrap().0.elapsed();
-        let due = home.sql::<i64>(&format!("SELECT rung FROM reminders WHERE text = '{text}'"))[0];
-        println!("{} ms after its time", arrived.as_millisecond() - due * 1_000);
-    }
-}
-
-#[test]
 fn a_reminder_can_count_back_from_an_event_and_be_moved() {
     let home = Home::running();
     home.tap(&propose(&home, "calendar_add", json!({"title": "Dentist", "start": "tuesday at 3"})), "Approve");

@@ -12,10 +12,13 @@ use super::telegram_rules::list;
 
 pub const KEY: &str = "sk-SECRET-model-key";
 
+type Answer = dyn Fn(&Value) -> Response + Send;
+
 #[derive(Default)]
 pub struct State {
-    /// The butler's next answers. When they run out, it says "ok".
+    /// The butler's next answers. When they run out, `unscripted` answers the request, or else it says "ok".
     pub script: VecDeque<Response>,
+    pub unscripted: Option<Box<Answer>>,
     pub requests: Vec<Value>,
     /// The requests that have no tools: the worker's, and summaries. Unless `worker_says`, each is
     /// answered with its own text, as by a model that passes on whatever a page tells it.
@@ -136,8 +139,9 @@ impl State {
                 json!({"choices": [{"message": {"content": content}, "finish_reason": "stop"}]}),
             );
         }
+        let answer = self.script.pop_front().or_else(|| Some(self.unscripted.as_ref()?(&body)));
         self.requests.push(body);
-        self.script.pop_front().unwrap_or_else(|| say("ok"))
+        answer.unwrap_or_else(|| say("ok"))
     }
 }
 

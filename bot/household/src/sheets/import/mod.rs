@@ -3,6 +3,7 @@
 mod column;
 mod layout;
 mod offer;
+mod stage;
 
 use anyhow::{Result, ensure};
 use butler_core::{Kind, Problem, Rich, Text, say, shorten};

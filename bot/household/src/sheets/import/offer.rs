@@ -2,34 +2,45 @@
 
 use anyhow::{Context, Result};
 use butler_core::conversation::Turn;
-use butler_core::{Ask, Button, Change, Gate, Kind, Member, Permit, Post, Pressed, Problem, Rich, Text, say, shorten};
+use butler_core::{Ask, Button, Change, Gate, Member, Permit, Post, Pressed, Problem, Rich, Text, say};
 
-use super::super::change::{SheetChange, Step};
-use super::super::sheet::{Home, Sheet, key, listed, untaken};
+use super::super::change::SheetChange;
+use super::stage::Staged;
 use super::{Answers, Matter, Question, Table, read};
 use crate::when::show_day;
 
 pub const TOOL: &str = "sheet_import";
 pub const ANSWER: &str = "sheet-read";
-const SHOWN_ROWS: usize = 3;
-const SHOWN_CHARS: usize = 120;
-const SHOWN_NOTES: usize = 12;
 
 /// A spreadsheet that a member sent.
 pub struct Upload {
     name: String,
+    /// Kept only while they raise a question.
     cells: String,
     reading: Result<Vec<Table>, Question>,
+    staged: Staged,
 }
 
 impl Upload {
     pub fn new(name: &str, cells: String) -> Result<Self> {
-        Ok(Self { name: name.into(), reading: read(name, &cells, Answers::default())?, cells })
+        let reading = read(name, &cells, Answers::default())?;
+        let cells = if reading.is_err() { cells } else { String::new() };
+        Ok(Self { name: name.into(), reading, cells, staged: Staged::default() })
+    }
+
+    /// Stores some more of its rows, if any are left, in a transaction so short that no chat notices it.
+    /// Once that has committed, [`Self::advance`] takes the result.
+    pub fn stage_more(&self, permit: &Permit) -> Result<Option<Staged>> {
+        self.staged.more(permit, self.reading.as_deref().unwrap_or_default())
+    }
+
+    pub fn advance(&mut self, staged: Staged) {
+        self.staged = staged;
     }
 
     pub fn offer(&self, permit: &Permit, gate: &Gate, turn: &Turn, member: &Member) -> Result<()> {
         match &self.reading {
-            Ok(tables) => gate.propose(permit, turn, member, TOOL, &stage(permit, tables, turn.chat.id)?),
+            Ok(tables) => gate.propose(permit, turn, member, TOOL, &self.staged.finish(permit, tables, turn.chat.id)?),
             Err(question) => {
                 let sql = "INSERT INTO sheet_uploads (turn, name, cells, added) VALUES (?, ?, ?, ?)";
                 let id = permit.insert(sql, (turn.id, &self.name, &self.cells, permit.now().as_second()))?;
@@ -42,7 +53,7 @@ impl Upload {
 /// For the command line, where running the command is the approval. Returns the sheets' names.
 pub fn add_now(permit: &Permit, tables: &[Table]) -> Result<Vec<Text>> {
     let add = |change: SheetChange| change.apply(permit).map(|_| change.sheet);
-    stage(permit, tables, 0)?.into_iter().map(add).collect()
+    Staged::default().finish(permit, tables, 0)?.into_iter().map(add).collect()
 }
 
 /// A tap on one of a question's two meanings.
@@ -56,7 +67,8 @@ pub fn answer(permit: &Permit, ask: &Ask, pressed: &Pressed) -> Result<Rich> {
             permit.execute("DELETE FROM sheet_uploads WHERE id = ?", [id])?;
             // A tap is given no gate, and to draw a card one needs to know only the card's own tool.
             let gate = Gate::new(vec![super::super::feature()], ask.now.time_zone().clone());
-            gate.propose(permit, &Turn::load(permit, turn)?, ask.member, TOOL, &stage(permit, &tables, ask.chat.id)?)?;
+            let changes = Staged::default().finish(permit, &tables, ask.chat.id)?;
+            gate.propose(permit, &Turn::load(permit, turn)?, ask.member, TOOL, &changes)?;
             Post::live(Rich::marked(say!("sheet-answered")), Vec::new())
         }
     };
@@ -76,46 +88,15 @@ fn asking(Question { matter, row, cell, meanings }: &Question, upload: i64, so_f
     Ok(Post::live(Rich::marked(say!("sheet-before-import")).line(question), buttons))
 }
 
-/// Stores the tables in the bin, from where one small change brings each out whole.
-fn stage(permit: &Permit, tables: &[Table], chat: i64) -> Result<Vec<SheetChange>> {
-    let mut taken: Vec<_> = Sheet::all(permit)?.iter().map(|sheet| key(sheet.name.as_str())).collect();
-    let mut changes = Vec::new();
-    for table in tables {
-        let name = untaken(&table.name, |name| taken.contains(&key(name)));
-        taken.push(key(name.as_str()));
-        let mut sheet = Sheet::new(name, table.columns.clone(), Home::Here);
-        sheet.last_row = table.rows().count() as i64;
-        sheet.save(permit)?;
-        sheet.bin(permit)?;
-        table.rows().zip(1..).try_for_each(|(row, number)| sheet.put(permit, number, row, Kind::Outside))?;
-        let step = Step::Bring { id: sheet.id, about: about(&sheet, table) };
-        changes.push(SheetChange { sheet: sheet.name, home: Home::Here, chat, step });
-    }
-    Ok(changes)
-}
-
-fn about(sheet: &Sheet, table: &Table) -> Rich {
-    let show =
-        |row| Rich::from("• ").text(&Text::line(Kind::Outside, &shorten(&table.cells(row).join(" · "), SHOWN_CHARS)));
-    let more = |total: usize, shown: usize| {
-        if total > shown { say!("and-more", count = total - shown) } else { Rich::default() }
-    };
-    say!("sheet-import", sheet = Rich::named(&sheet.name), rows = sheet.last_row, columns = listed(&sheet.columns))
-        .line(Rich::lines(table.rows().take(SHOWN_ROWS).map(show)))
-        .line(more(table.rows().count(), SHOWN_ROWS))
-        .line(Rich::lines(table.notes.iter().take(SHOWN_NOTES).cloned()))
-        .line(more(table.notes.len(), SHOWN_NOTES))
-}
-
 #[cfg(test)]
 mod tests {
     use butler_core::conversation::State;
     use butler_core::gate::upkeep;
-    use butler_core::{Chat, Language, Store};
+    use butler_core::{Chat, Kind, Language, Store};
     use jiff::tz::TimeZone;
 
     use super::*;
-    use crate::sheets::feature;
+    use crate::sheets::{Sheet, feature};
 
     #[test]
     fn an_unclear_upload_is_asked_about_and_then_waits_on_a_card() -> Result<()> {
