@@ -34,9 +34,11 @@ impl Pin {
         shown.retain(|keyword, _| !REFUSED_AT_TOP.contains(&keyword.as_str()));
         shown.insert("type".into(), "object".into());
         shown.entry("properties").or_insert(json!({}));
-        let whole = json!([url, description, schema]).to_string();
+        // A server may list the same keys in another order each time.
+        let mut whole = json!([url, description, schema]);
+        whole.sort_all_objects();
         Some(Self {
-            digest: BASE64_STANDARD.encode(digest(&SHA256, whole.as_bytes())),
+            digest: BASE64_STANDARD.encode(digest(&SHA256, whole.to_string().as_bytes())),
             description: Text::new(Kind::Outside, &shorten(description.trim(), LONGEST_DESCRIPTION)),
             schema: cleaned(shown).into(),
         })
