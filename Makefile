@@ -3,7 +3,7 @@ VENV := target/venv
 # The tests mostly wait on Telegram's pacing, so many can share a core.
 THREADS := --test-threads=16
 
-.PHONY: run build dist test fuzz faults soak mutations lint licences browser-test package-test compose-test format-fixture docs picture toolchain
+.PHONY: run build dist test fuzz faults soak bench mutations lint licences browser-test package-test compose-test format-fixture docs picture toolchain
 
 run: build
 	target/release/butler run
@@ -36,6 +36,11 @@ faults: toolchain
 soak: toolchain
 	cargo build --locked --workspace
 	cargo test --locked --workspace --test butler -- --ignored --nocapture soak::full
+
+# Times every feature in a new household and an old one. ONLY=agenda keeps the rows that say it.
+bench: build $(VENV)/installed
+	cargo test --locked --workspace --bench wide --no-run
+	cargo bench --locked --workspace --bench wide -- $(ONLY)
 
 # Removes each safety rule in turn, and names a test that fails. Needs root, for a network of its own.
 mutations: toolchain

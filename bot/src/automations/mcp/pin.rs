@@ -65,3 +65,16 @@ impl Pin {
         Ok(permit.execute(sql, (tool, digest))? == 1)
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_stored_digest_holds_whatever_the_order_of_the_keys() {
+        let schema = json!({"type": "object", "properties": {"to": {}, "body": {}}});
+        let entry = json!({"inputSchema": schema, "description": "Send."});
+        let pin = Pin::of(&"https://mail.example/mcp".parse().unwrap(), &entry).unwrap();
+        assert_eq!(pin.digest, "ks7jPQT+2ANCYMGL/6QWXVZ2MPBqhtLG3WMtkkwIEI0=");
+    }
+}
