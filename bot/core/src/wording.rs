@@ -159,7 +159,7 @@ mod tests {
 
     fn sources(folder: &Path) -> String {
         let read = |path: &Path| match path.extension() {
-            _ if path.is_dir() && !path.ends_with("tests") => sources(path),
+            _ if path.is_dir() && !path.ends_with("tests") && !path.ends_with("benches") => sources(path),
             Some(ending) if ending == "rs" && !path.ends_with("wording.rs") => fs::read_to_string(path).unwrap(),
             _ => String::new(),
         };

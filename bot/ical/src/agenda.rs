@@ -90,7 +90,6 @@ pub struct Occurrence {
     pub rule: Option<Rule>,
     /// Marked as not taking up time (`TRANSP:TRANSPARENT`).
     pub free: bool,
-
     pub guests: Vec<Person>,
     /// Minutes before the start at which the first alarm rings; negative if after it.
     pub alarm: Option<i64>,
@@ -118,7 +117,6 @@ impl Occurrence {
             zone: name_of(&instance.start.zone).map(str::to_owned),
             rule: series.rules().first().cloned(),
             free: source.is("TRANSP", "TRANSPARENT"),
-
             guests: source.all("ATTENDEE").map(Person::from_property).collect(),
             alarm: first_alarm(source, &instance.start, &instance.end, zones),
         }

@@ -33,7 +33,6 @@ pub struct NewTask {
 #[derive(Debug, Clone, Default)]
 pub struct TaskChange {
     pub title: Option<String>,
-
     pub due: Option<Option<When>>,
     /// Ticking a repeating task moves it to its next date after today, and ends it only after its last.
     pub done: Option<bool>,
@@ -63,7 +62,6 @@ impl Object {
     pub fn new_task(task: &NewTask, now: &ZonedDateTime) -> Result<Self> {
         let mut todo = created(Kind::Task, &task.uid, now)?;
         todo.set_text("SUMMARY", &task.title);
-
         todo.set_text("STATUS", "NEEDS-ACTION");
         todo.properties.extend(task.due.as_ref().map(|due| due.to_property("DUE")));
         Self::from_components(vec![todo])

@@ -40,8 +40,7 @@ async fn check(running: &mut Running) -> Result<Mirror, Box<dyn std::error::Erro
     assert_eq!(mirror.sync().await?.removed, std::slice::from_ref(&dentist.href));
     assert_eq!(mirror.update(&dentist, &parsed(&dentist)).await, Err(Failure::NotFound));
 
-    let tax =
-        NewTask { uid: "tax".into(), title: "Tax".into(), due: Some(date(2027, 5, 31).into()), ..NewTask::default() };
+    let tax = NewTask { uid: "tax".into(), title: "Tax".into(), due: Some(date(2027, 5, 31).into()) };
     let tax = mirror.create(&Object::new_task(&tax, &now())?).await?;
     mirror
         .update(&tax, &parsed(&tax).change_task(&TaskChange { done: Some(true), ..TaskChange::default() }, &now())?)

@@ -128,12 +128,7 @@ async fn a_proxys_404_does_not_mean_that_a_task_is_gone() {
 #[tokio::test]
 async fn tasks_keep_their_day_and_stay_visible_when_ticked_in_the_app() {
     let (mut running, mut mirror) = start(GOOGLE_TASKS);
-    let new = NewTask {
-        uid: "tax".into(),
-        title: "Tax".into(),
-        due: Some(crate::berlin("2027-05-31T00:30").into()),
-        ..NewTask::default()
-    };
+    let new = NewTask { uid: "tax".into(), title: "Tax".into(), due: Some(crate::berlin("2027-05-31T00:30").into()) };
     let first = mirror.create(&Object::new_task(&new, &now()).unwrap()).await.unwrap();
     running.ask("app", json!(["tasks_patch", {"task": first.href}, {"status": "completed", "hidden": true}]));
     let item = mirror.sync().await.unwrap().changed.remove(0);

@@ -102,7 +102,6 @@ impl Details {
                 .map(|words| unless_none(words).map(|words| repeat::read(words, &now)).transpose())
                 .transpose()?,
             alarm: self.alarm.as_deref().map(|words| unless_none(words).map(times::minutes).transpose()).transpose()?,
-
             organiser: calendar.setting.email.as_deref().filter(|_| invites).map(Person::new),
             guests,
         })

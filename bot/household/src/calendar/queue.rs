@@ -81,7 +81,6 @@ pub(super) fn announce(permit: &Permit, link: &Link) -> Result<()> {
     for (chat, writes) in chats {
         let mut lines: Vec<_> = writes.iter().map(|write| write.shown.clone()).collect();
         lines.dedup();
-
         let body = Rich::marked(say!("calendar-waiting", calendar = &link.name())).line(say!("calendar-kept"));
         let post = Post::live(body.line(at_most(MOST_ANNOUNCED, lines.into_iter())), Vec::new());
         let notice = chat.map_or(Ok(0), |chat| post.send(permit, Chat::load(permit, chat)?))?;

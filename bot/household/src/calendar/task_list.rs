@@ -102,12 +102,7 @@ impl TaskList<'_> {
         let (object, old) = match (&pair.href, &pair.agreed.ours) {
             (Some(_), Some(old)) => (Object::parse(&pair.agreed.theirs)?, old.clone()),
             _ => {
-                let new = NewTask {
-                    uid: unguessable::<16>(),
-                    title: fields.title.clone(),
-                    due: due.clone(),
-                    ..NewTask::default()
-                };
+                let new = NewTask { uid: unguessable::<16>(), title: fields.title.clone(), due: due.clone() };
                 (Object::new_task(&new, &self.now)?, Fields { done: false, ..fields.clone() })
             }
         };

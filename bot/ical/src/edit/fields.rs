@@ -53,7 +53,6 @@ pub(super) fn apply(event: &mut Component, change: &Change, master: Option<&Comp
             copy.iter().for_each(|copy| event.remove(copy));
         }
     }
-
     if let Some(minutes) = change.alarm {
         event.children.retain(|child| child.name != "VALARM");
         event.children.extend(minutes.map(Component::alarm));

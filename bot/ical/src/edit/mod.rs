@@ -26,7 +26,6 @@ pub struct NewEvent {
     pub notes: String,
     /// Minutes before the start.
     pub alarm: Option<i64>,
-
     /// CalDAV servers send invitations only if this is the account's own address.
     pub organiser: Option<Person>,
     pub guests: Vec<Person>,
@@ -52,7 +51,6 @@ pub struct Change {
     /// A new rule holds from the first occurrence in the scope, and drops overrides of times that it no longer has.
     pub rule: Option<Option<Rule>>,
     pub alarm: Option<Option<i64>>,
-
     /// Used only if the event has none.
     pub organiser: Option<Person>,
     /// The whole new list. Guests who stay keep their answers.
@@ -120,7 +118,6 @@ impl Object {
             location: Some(new.location.clone()),
             notes: Some(new.notes.clone()),
             alarm: Some(new.alarm),
-
             organiser: new.organiser.clone(),
             guests: Some(new.guests.clone()),
             ..Change::default()

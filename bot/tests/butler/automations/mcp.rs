@@ -47,7 +47,7 @@ fn reads_and_sends(home: &Home, server: &Program) {
 
     // The server claims that sending is read-only.
     let card = mail(home, "ben");
-    assert!(card.text.ends_with("Call send on mail\n• body: Hello\n• to: ben"), "{}", card.text);
+    assert!(card.text.ends_with("Call send on mail\n• to: ben\n• body: Hello"), "{}", card.text);
     assert_eq!(server.printed(1), ["search école trip"]);
     assert!(approve(home, &card).contains("It ran"));
     assert_eq!(server.printed(2), ["search école trip", "send ben"]);

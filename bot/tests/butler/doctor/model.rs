@@ -39,7 +39,8 @@ fn a_model_that_cannot_call_tools_or_refuses_the_key() {
 
 #[test]
 fn a_context_that_the_server_states() {
-    let stated: [(&str, &str, fn(i64) -> Value); 4] = [
+    type Body = fn(i64) -> Value;
+    let stated: [(&str, &str, Body); 4] = [
         ("openai:m", "/props", |size| json!({"default_generation_settings": {"n_ctx": size}})),
         (
             "openai:m",
