@@ -1,7 +1,7 @@
 //! The one way to open a home's database: a newer one is refused, and an older one is backed up first.
 
 use anyhow::{Context, Result, ensure};
-use butler_core::{Feature, Format, Store, Untouched};
+use butler_core::{Feature, Format, Permit, Store, Untouched, gate};
 use butler_household::{brief, calendar, files, jobs, lists, memory, reminders, sheets, tasks, weather};
 use jiff::tz::TimeZone;
 
@@ -80,4 +80,9 @@ pub fn look(home: &Home, features: &[Feature]) -> Result<Option<(Untouched, Form
         Ok((format.scripts_run > 0).then_some((database, format)))
     };
     look().with_context(|| format!("cannot open {}", home.path().join("butler.db").display()))
+}
+
+/// [`gate::upkeep`] in a transaction of its own.
+pub fn upkeep<T>(store: &Store, work: impl FnOnce(&Permit) -> Result<T>) -> Result<T> {
+    store.write(|tx| gate::upkeep(tx, work))
 }

@@ -3,10 +3,11 @@
 use std::num::NonZeroU32;
 
 use anyhow::Result;
-use butler_core::{Permit, Store, conversation, gate};
+use butler_core::{Permit, Store, conversation};
 use butler_household::files::Upload;
 use tokio::time::sleep;
 
+use crate::database::upkeep;
 use crate::lanes::BETWEEN_BATCHES;
 
 const BATCH: i64 = 100;
@@ -35,7 +36,7 @@ pub async fn tidy(store: &Store, days: Option<NonZeroU32>) -> Result<()> {
 
 async fn write<T>(store: &Store, work: impl FnOnce(&Permit) -> Result<T>) -> Result<T> {
     sleep(BETWEEN_BATCHES).await;
-    store.write(|tx| gate::upkeep(tx, work))
+    upkeep(store, work)
 }
 
 /// A card was decided before it expired. One that nobody has decided stays, since it can be renewed.

@@ -8,7 +8,7 @@ use std::os::unix::fs::{DirBuilderExt, OpenOptionsExt};
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
-use butler_core::{Store, Untouched, gate};
+use butler_core::{Store, Untouched};
 use jiff::Timestamp;
 use zip::ZipArchive;
 
@@ -84,7 +84,7 @@ impl Backup {
         drop(database);
         // Opening it also brings it up to date, and writes its audit.jsonl.
         let store = Store::open(&draft.0, &features)?;
-        store.write(|tx| gate::upkeep(tx, |permit| replay::prevent(permit, home.path())))?;
+        database::upkeep(&store, |permit| replay::prevent(permit, home.path()))?;
         drop(store);
         let parts = fs::read_dir(&draft.0)?.map(|entry| Ok(entry?.file_name().to_string_lossy().into_owned()));
         let parts: BTreeSet<String> = parts.collect::<Result<_>>()?;

@@ -7,7 +7,8 @@ use butler_household::calendar::copy::{Arrival, Link};
 use butler_household::calendar::{Setting, queue};
 use tokio::task::{spawn_blocking, yield_now};
 
-use super::{BATCH, upkeep};
+use super::BATCH;
+use crate::database::upkeep;
 
 fn arrival(Item { href, etag, text }: Item, setting: &Setting) -> Arrival {
     Arrival::read(href, etag, &text, setting)

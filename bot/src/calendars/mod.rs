@@ -8,7 +8,7 @@ use std::time::Duration;
 
 use anyhow::{Context, Result, bail, ensure};
 use butler_calendar_servers::Failure;
-use butler_core::{Chat, Feature, Member, Permit, Store, gate, shorten};
+use butler_core::{Chat, Feature, Member, Store, shorten};
 use butler_household::calendar::copy::{self, Link};
 use butler_household::calendar::task_list::TaskList;
 use butler_household::calendar::{self, Setting, queue};
@@ -20,6 +20,7 @@ use tokio::time::{Instant, sleep, timeout_at};
 
 pub use self::feed::read as read_feed;
 use crate::butler::Butler;
+use crate::database::upkeep;
 use crate::health::{self, Fault, Part};
 use crate::model::{Meter, Model};
 use crate::research::Researcher;
@@ -110,10 +111,6 @@ pub async fn check(table: &CalendarSettings, settings: &Settings, http: &Client)
             }
         }
     }
-}
-
-fn upkeep<T>(store: &Store, work: impl FnOnce(&Permit) -> Result<T>) -> Result<T> {
-    store.write(|tx| gate::upkeep(tx, work))
 }
 
 /// Syncs one calendar when it is due, and as soon as there is something to send it.

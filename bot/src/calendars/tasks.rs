@@ -6,7 +6,8 @@ use butler_core::Store;
 use butler_household::calendar::task_list::{Held, TaskList};
 use tokio::task::yield_now;
 
-use super::{BATCH, upkeep};
+use super::BATCH;
+use crate::database::upkeep;
 
 fn held(Item { href, etag, text }: Item) -> Held {
     Held { href, etag, text }

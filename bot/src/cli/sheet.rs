@@ -6,7 +6,6 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, anyhow};
 use butler_core::Text;
-use butler_core::gate::upkeep;
 use butler_household::sheets::Sheet;
 use butler_household::sheets::export::{Export, Format};
 use butler_household::sheets::import::{self, Answers, Matter, Question, Table};
@@ -78,7 +77,7 @@ pub async fn run(settings: &Settings, arguments: Arguments) -> Result<()> {
                 return print(&tables)
                     .or_else(|error| if error.kind() == ErrorKind::BrokenPipe { Ok(()) } else { Err(error.into()) });
             }
-            let names = store()?.write(|tx| upkeep(tx, |permit| import::add_now(permit, &tables)))?;
+            let names = database::upkeep(&store()?, |permit| import::add_now(permit, &tables))?;
             for (name, table) in names.iter().zip(&tables) {
                 println!("Imported the sheet “{}”. Rows: {}", name.as_str(), table.rows().count());
             }

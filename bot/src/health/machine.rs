@@ -4,12 +4,12 @@ use std::path::Path;
 use std::time::Duration;
 
 use anyhow::Result;
-use butler_core::gate::upkeep;
 use butler_core::{Rich, Store, say};
 use nix::sys::statvfs::statvfs;
 use tokio::time::sleep;
 
 use super::{Fault, Part, Trouble, fails, or_log, works};
+use crate::database::upkeep;
 use crate::research::worker;
 use crate::settings::Settings;
 
@@ -45,7 +45,7 @@ impl Room {
 }
 
 pub async fn keep_watch(store: &Store, settings: &Settings) -> ! {
-    or_log(store.write(|tx| upkeep(tx, |permit| Trouble::keep_only(permit, &Part::all(settings)))));
+    or_log(upkeep(store, |permit| Trouble::keep_only(permit, &Part::all(settings))));
     let mut unstored = None;
     loop {
         if let Ok(room) = Room::in_home(settings.home.path()) {

@@ -11,13 +11,13 @@ use std::collections::BTreeMap;
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
 use anyhow::Result;
-use butler_core::gate::upkeep;
 use butler_core::{Chat, Feature, Kind, Rich, Store, Text, shorten};
 use jiff::Timestamp;
 
 pub use self::machine::{Room, keep_watch};
 pub use self::part::Part;
 pub use self::trouble::Trouble;
+use crate::database::upkeep;
 use crate::settings::Settings;
 
 /// One failure of a part.
@@ -53,7 +53,7 @@ pub fn reason(error: impl std::fmt::Display) -> Rich {
 pub fn works(store: &Store, part: &Part) {
     last_worked().insert(part.key(), store.now());
     let mended = store.read(|db| Trouble::of(db, part)).and_then(|trouble| match trouble {
-        Some(trouble) => store.write(|tx| upkeep(tx, |permit| trouble.end(permit, part))),
+        Some(trouble) => upkeep(store, |permit| trouble.end(permit, part)),
         None => Ok(()),
     });
     or_log(mended);
@@ -61,7 +61,7 @@ pub fn works(store: &Store, part: &Part) {
 
 /// Says whether the failure could be stored, which on a full disk it cannot.
 pub fn fails(store: &Store, part: &Part, fault: Fault) -> bool {
-    or_log(store.write(|tx| upkeep(tx, |permit| Trouble::add(permit, part, fault))))
+    or_log(upkeep(store, |permit| Trouble::add(permit, part, fault)))
 }
 
 pub fn note(store: &Store, part: &Part, outcome: Result<(), Fault>) {

@@ -21,6 +21,7 @@ use tokio::time::{sleep, timeout};
 use self::open_meteo::OpenMeteo;
 pub use self::rewind::Rewind;
 use crate::butler::Butler;
+use crate::database::upkeep;
 use crate::research::Question;
 use crate::settings::Settings;
 use crate::turn::errands::HandIn;
@@ -108,10 +109,6 @@ impl Schedule {
         };
         upkeep(store, |permit| request.answer(permit, answer))
     }
-}
-
-fn upkeep(store: &Store, work: impl FnOnce(&Permit) -> Result<()>) -> Result<()> {
-    store.write(|tx| gate::upkeep(tx, work))
 }
 
 /// `None` once `time` has passed.

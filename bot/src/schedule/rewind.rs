@@ -5,8 +5,8 @@ use std::time::{Duration, Instant};
 use butler_core::Permit;
 use butler_household::{brief, jobs, reminders};
 
-use super::upkeep;
 use crate::butler::Butler;
+use crate::database::upkeep;
 
 /// Nothing is brought nearer than this, so what ran a little early does not run twice.
 const MARGIN: Duration = Duration::from_secs(3_600);

@@ -10,7 +10,6 @@ use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::time::Duration;
 
 use anyhow::{Context, Result, anyhow, ensure};
-use butler_core::gate::upkeep;
 use butler_core::{Feature, Permit, Problem, Reader, Rich, Role, Tool, say};
 use futures_util::future::join_all;
 use reqwest::Client;
@@ -174,7 +173,7 @@ impl Server {
                 Some((_, None)) => say!("mcp-unusable"),
                 Some((entry, Some(pin))) => {
                     let note = |permit: &Permit| review::take_note(permit, butler.id, tool, &pin, entry);
-                    butler.store.write(|tx| upkeep(tx, note)).map(|()| Rich::default())?
+                    database::upkeep(&butler.store, note).map(|()| Rich::default())?
                 }
             };
         }

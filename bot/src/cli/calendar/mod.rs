@@ -9,7 +9,7 @@ use std::os::unix::fs::OpenOptionsExt;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
-use butler_core::{Reader, Store, gate};
+use butler_core::{Reader, Store};
 use butler_household::calendar::{self, Calendar, Viewer};
 use clap::{Args, Subcommand};
 
@@ -99,8 +99,7 @@ fn import(settings: &Settings, path: &Path, name: Option<&str>) -> Result<()> {
     let target =
         store.read(|db| name.map_or_else(|| Calendar::usual(db, Viewer::Keeper, None), |name| named(db, name)))?;
     ensure!(target.setting.writable, "{} is read-only; choose another with --calendar", target.setting.name);
-    let (count, notes) =
-        store.write(|tx| gate::upkeep(tx, |permit| calendar::import_now(permit, &target, file, &zone)))?;
+    let (count, notes) = database::upkeep(&store, |permit| calendar::import_now(permit, &target, file, &zone))?;
     println!("Imported {} into {}.", events(count), target.setting.name);
     if !notes.is_empty() {
         println!("{}", notes.plain().as_str());
