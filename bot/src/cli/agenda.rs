@@ -1,7 +1,7 @@
 //! `butler agenda`: prints the calendar, or any iCalendar file.
 
 use std::fs::File;
-use std::io::{BufWriter, ErrorKind, Read, Write, stdout};
+use std::io::{self, Read, Write};
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
@@ -14,6 +14,7 @@ use jiff::tz::TimeZone;
 use jiff::{Timestamp, ToSpan};
 use serde::Serialize;
 
+use super::output::{print, print_with};
 use crate::database;
 use crate::settings::Settings;
 
@@ -40,7 +41,7 @@ struct Line {
     title: String,
 }
 
-pub async fn run(settings: &Settings, arguments: Arguments) -> Result<()> {
+pub fn run(settings: &Settings, arguments: &Arguments) -> Result<()> {
     let zone = settings.zone()?;
     let now = Timestamp::now().to_zoned_datetime(zone.clone());
     let day = |flag: &str, words: &Option<String>| {
@@ -58,10 +59,7 @@ pub async fn run(settings: &Settings, arguments: Arguments) -> Result<()> {
         Some(file) => from_file(file, &window)?,
         None => from_store(settings, period, &zone)?,
     };
-    match print(&lines, arguments.json) {
-        Err(error) if error.kind() == ErrorKind::BrokenPipe => Ok(()),
-        printed => Ok(printed?),
-    }
+    if arguments.json { print(&serde_json::to_string(&lines)?) } else { print_with(|out| list(out, &lines)) }
 }
 
 /// Reads no more of a file than the engine needs to refuse it as too large.
@@ -95,15 +93,11 @@ fn from_store(settings: &Settings, period: Period, zone: &TimeZone) -> Result<Ve
     Ok(agenda.events.into_iter().map(line).collect())
 }
 
-fn print(lines: &[Line], json: bool) -> std::io::Result<()> {
-    let mut out = BufWriter::new(stdout().lock());
-    if json {
-        serde_json::to_writer(&mut out, lines)?;
-        writeln!(out)?;
-    } else if lines.is_empty() {
+fn list(out: &mut dyn Write, lines: &[Line]) -> io::Result<()> {
+    if lines.is_empty() {
         writeln!(out, "No events.")?;
     }
-    for Line { start, end, title } in lines.iter().filter(|_| !json) {
+    for Line { start, end, title } in lines {
         let (hours, last) = match (start, end) {
             (When::Time(start), When::Time(end)) => {
                 (format!("{}–{}", start.strftime("%H:%M"), end.strftime("%H:%M")), end.date())
@@ -118,5 +112,5 @@ fn print(lines: &[Line], json: bool) -> std::io::Result<()> {
             Text::line(Kind::Outside, title).as_str()
         )?;
     }
-    out.flush()
+    Ok(())
 }

@@ -7,6 +7,7 @@ use anyhow::{Context, Result, bail, ensure};
 use clap::Args;
 use tokio::signal::ctrl_c;
 
+use super::questions::is_yes;
 use crate::drill::{Cases, Score, Subject};
 use crate::http;
 use crate::settings::Settings;
@@ -60,7 +61,7 @@ pub async fn run(settings: Settings, arguments: Arguments) -> Result<()> {
     } else if !yes && stdin().is_terminal() {
         eprint!("Start? [y/N] ");
         let answer = stdin().lines().next().transpose()?.unwrap_or_default();
-        ensure!(answer.trim().to_lowercase().starts_with('y'), "nothing was run");
+        ensure!(is_yes(answer.trim()), "nothing was run");
     }
 
     let mut score = Score::of(&model);

@@ -9,6 +9,7 @@ mod doctor;
 mod drill;
 mod export;
 mod health;
+mod output;
 mod prompt;
 mod questions;
 mod refusals;
@@ -75,9 +76,6 @@ enum Command {
 
 pub fn run() -> Result<()> {
     let Arguments { command } = Arguments::parse();
-    if let Command::Completions { shell } = command {
-        return completions::run(shell);
-    }
     let level = if matches!(command, Command::Run) { Level::INFO } else { Level::WARN };
     let log = tracing_subscriber::fmt().with_writer(std::io::stderr).with_target(false).with_max_level(level);
     // Its complaint about a log on a full disk would go to that log, and panic.
@@ -88,7 +86,7 @@ pub fn run() -> Result<()> {
         Command::Chat => on_one_thread(chat::run(settings()?)),
         Command::Setup => on_one_thread(setup::run(&settings()?)),
         Command::Doctor => on_one_thread(doctor::run()),
-        Command::Agenda(arguments) => on_one_thread(agenda::run(&settings()?, arguments)),
+        Command::Agenda(arguments) => agenda::run(&settings()?, &arguments),
         Command::Calendar(arguments) => on_one_thread(calendar::run(&settings()?, arguments)),
         Command::Sheet(arguments) => on_one_thread(sheet::run(&settings()?, arguments)),
         Command::Report(arguments) => report::run(&settings()?, &arguments),
@@ -99,7 +97,7 @@ pub fn run() -> Result<()> {
         Command::Restore(arguments) => restore::run(&Home::find()?, &arguments),
         Command::Export(arguments) => export::run(&Home::find()?, &arguments),
         Command::Health => health::run(&settings()?),
-        Command::Completions { .. } => unreachable!("it needs no settings"),
+        Command::Completions { shell } => completions::run(shell),
     }
 }
 

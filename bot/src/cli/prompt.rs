@@ -5,8 +5,8 @@ use butler_core::conversation::{State, Turn};
 use butler_core::{Chat, Member, Tx};
 use clap::Args;
 
-use super::report::print;
-use crate::butler::Butler;
+use super::output::print;
+use crate::butler::{Butler, FIRST};
 use crate::model::{Message, Prompt};
 use crate::settings::Settings;
 use crate::{http, intake, turn};
@@ -32,7 +32,7 @@ pub struct Arguments {
 pub fn run(settings: &Settings, arguments: &Arguments) -> Result<()> {
     let http = http::client()?;
     let mut butler = Butler::new(settings, &http)?;
-    if let Some(name) = arguments.butler.as_ref().filter(|name| *name != "butler") {
+    if let Some(name) = arguments.butler.as_ref().filter(|name| *name != FIRST) {
         let own = settings.butler.iter().find(|own| own.name == *name);
         butler = butler.sibling(own.with_context(|| format!("no [[butler]] is named “{name}”"))?, settings, &http)?;
     }

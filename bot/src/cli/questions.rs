@@ -35,3 +35,7 @@ pub async fn until_good<T>(mut attempt: impl AsyncFnMut() -> Result<Result<T>>) 
         }
     }
 }
+
+pub fn is_yes(answer: &str) -> bool {
+    answer.starts_with(['y', 'Y'])
+}

@@ -4,7 +4,8 @@ use anyhow::Result;
 use butler_core::{Chat, Member, say};
 use clap::Args;
 
-use super::report::{Days, print};
+use super::output::print;
+use super::report::Days;
 use crate::refusals::{self, Inventory};
 use crate::report::Names;
 use crate::settings::Settings;

@@ -1,12 +1,11 @@
 //! `butler report`: a snapshot of what the butler has done, as JSON or as a page.
 
-use std::io::{ErrorKind, Write, stdout};
-
 use anyhow::Result;
 use butler_core::{Language, Store};
 use clap::{Args, value_parser};
 use jiff::tz::TimeZone;
 
+use super::output::print;
 use crate::database;
 use crate::report::{self, Names, Period, Snapshot, USUAL_DAYS};
 use crate::settings::Settings;
@@ -48,12 +47,4 @@ pub fn run(settings: &Settings, arguments: &Arguments) -> Result<()> {
     } else {
         serde_json::to_string(&snapshot)?
     })
-}
-
-/// A reader that stops early, as `head` does, is no fault.
-pub fn print(text: &str) -> Result<()> {
-    match writeln!(stdout(), "{}", text.trim_end()) {
-        Err(error) if error.kind() == ErrorKind::BrokenPipe => Ok(()),
-        printed => Ok(printed?),
-    }
 }

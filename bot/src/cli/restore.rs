@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result, ensure};
 use clap::Args;
 
-use super::questions::ask;
+use super::questions::{ask, is_yes};
 use crate::backup::Backup;
 use crate::settings::Home;
 
@@ -31,7 +31,7 @@ pub fn run(home: &Home, Arguments { file, force }: &Arguments) -> Result<()> {
             "the backup is good, but {place} is in use: add --force to replace it. What it holds is then kept aside"
         );
         let question = format!("{place} is in use. Move what it holds aside, and restore the backup of {made}? (y/n)");
-        ensure!(ask(&question, Some("n")).is_ok_and(|answer| answer.starts_with(['y', 'Y'])), "nothing was restored");
+        ensure!(ask(&question, Some("n")).is_ok_and(|answer| is_yes(&answer)), "nothing was restored");
     }
     let aside = unpacked.put_in_place().with_context(failed)?;
     println!("Restored the backup of {made} into {place}.");

@@ -1,7 +1,7 @@
 //! `butler sheet`: imports and exports sheets from a shell.
 
 use std::fs::File;
-use std::io::{self, BufWriter, ErrorKind, Read, Write};
+use std::io::{self, Read, Write};
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, anyhow};
@@ -12,6 +12,7 @@ use butler_household::sheets::import::{self, Answers, Matter, Question, Table};
 use clap::{Args, Subcommand, ValueEnum};
 use research_protocol::pipe::MAX_UPLOAD;
 
+use super::output::{print_with, write_new_file};
 use crate::settings::Settings;
 use crate::{database, documents};
 
@@ -74,8 +75,7 @@ pub async fn run(settings: &Settings, arguments: Arguments) -> Result<()> {
                 read(&file, &name, answers).await.with_context(|| format!("cannot import {}", file.display()))?;
             tables.iter().flat_map(|table| &table.notes).for_each(|note| eprintln!("{}", note.plain().as_str()));
             if dry_run {
-                return print(&tables)
-                    .or_else(|error| if error.kind() == ErrorKind::BrokenPipe { Ok(()) } else { Err(error.into()) });
+                return print_with(|out| list(out, &tables));
             }
             let names = database::upkeep(&store()?, |permit| import::add_now(permit, &tables))?;
             for (name, table) in names.iter().zip(&tables) {
@@ -88,8 +88,7 @@ pub async fn run(settings: &Settings, arguments: Arguments) -> Result<()> {
             let format = format.context("the file's name must end in .csv or .xlsx")?;
             let bytes =
                 store()?.read(|db| Export { sheet: &Sheet::named(db, &sheet)?, rows: None }.bytes(db, format))?;
-            let written = File::create_new(&file).and_then(|mut new| new.write_all(&bytes));
-            written.with_context(|| format!("cannot write {} as a new file", file.display()))
+            write_new_file(&file, &bytes)
         }
     }
 }
@@ -107,8 +106,7 @@ async fn read(file: &Path, name: &str, answers: Answers) -> Result<Vec<Table>> {
     })
 }
 
-fn print(tables: &[Table]) -> io::Result<()> {
-    let mut out = BufWriter::new(io::stdout().lock());
+fn list(out: &mut dyn Write, tables: &[Table]) -> io::Result<()> {
     for (index, table) in tables.iter().enumerate() {
         out.write_all(if index > 0 { b"\n" } else { b"" })?;
         let header = table.columns.iter().map(Text::as_str).collect();
@@ -116,5 +114,5 @@ fn print(tables: &[Table]) -> io::Result<()> {
             writeln!(out, "{}", serde_json::to_string(&row)?)?;
         }
     }
-    out.flush()
+    Ok(())
 }

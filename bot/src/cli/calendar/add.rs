@@ -9,9 +9,8 @@ use secrecy::{ExposeSecret, SecretString};
 use toml_edit::{ArrayOfTables, Item, Table, value};
 
 use super::account::{self, Account};
-use super::is_yes;
 use crate::butler::Butler;
-use crate::cli::questions::{ask, until_good};
+use crate::cli::questions::{ask, is_yes, until_good};
 use crate::settings::Settings;
 use crate::settings::calendars::{CalendarSettings, feed_address};
 use crate::{calendars, http};

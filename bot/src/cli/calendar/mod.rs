@@ -3,9 +3,6 @@
 mod account;
 mod add;
 
-use std::fs::OpenOptions;
-use std::io::Write;
-use std::os::unix::fs::OpenOptionsExt;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
@@ -14,7 +11,8 @@ use butler_household::calendar::{self, Calendar, Viewer};
 use clap::{Args, Subcommand};
 
 use super::agenda::read_file;
-use super::questions::ask;
+use super::output::write_new_file;
+use super::questions::{ask, is_yes};
 use crate::calendars::Calendars;
 use crate::settings::Settings;
 use crate::{database, http};
@@ -71,10 +69,6 @@ pub async fn offer(settings: &Settings) -> Result<()> {
     Ok(())
 }
 
-fn is_yes(answer: &str) -> bool {
-    answer.starts_with(['y', 'Y'])
-}
-
 fn open(settings: &Settings) -> Result<Store> {
     let store = database::open(&settings.home)?;
     // A running butler goes by the settings that it started with.
@@ -113,9 +107,7 @@ fn import(settings: &Settings, path: &Path, name: Option<&str>) -> Result<()> {
 fn export(settings: &Settings, path: &Path, name: Option<&str>) -> Result<()> {
     let chosen = |db: &Reader| name.map_or_else(|| Calendar::all(db), |name| Ok(vec![named(db, name)?]));
     let (text, count) = open(settings)?.read(|db| calendar::export(db, &chosen(db)?))?;
-    let file = OpenOptions::new().write(true).create_new(true).mode(0o600).open(path);
-    let written = file.and_then(|mut file| file.write_all(text.as_bytes()));
-    written.with_context(|| format!("cannot write {} as a new file", path.display()))?;
+    write_new_file(path, text.as_bytes())?;
     println!("Wrote {} to {}.", events(count), path.display());
     Ok(())
 }
