@@ -67,7 +67,7 @@ impl Schedule {
     }
 
     /// The name that the service gives the place is outside text, so only the member sees it.
-    pub async fn weather(&self, errand: &Errand, _zone: &TimeZone) -> Result<HandIn> {
+    pub async fn weather(&self, errand: &Errand) -> Result<HandIn> {
         let found = self.meteo.forecast(&errand.change::<Outlook>()?.place).await;
         Ok(Box::new(move |tx, errand, turn| match &found {
             Ok((name, forecast)) => {

@@ -12,13 +12,13 @@ use crate::butler::Butler;
 pub type HandIn = Box<dyn Fn(&Tx, &Errand, &mut Turn) -> Result<()>>;
 
 pub(super) async fn run(butler: &Butler, errand: &Errand, turn: &Turn, member: &Member) -> Result<HandIn> {
-    let zone = member.zone_or(butler.gate.zone());
     match errand.tool() {
         "research" => {
+            let zone = member.zone_or(butler.gate.zone());
             let found = butler.researcher.look_up(&butler.store, errand, turn, &zone, audience(turn)).await?;
             Ok(Box::new(move |tx, errand, turn| found.hand_in(tx, errand, turn)))
         }
-        "weather" => butler.schedule.weather(errand, &zone).await,
+        "weather" => butler.schedule.weather(errand).await,
         _ => butler.automations.carry_out(butler, errand, audience(turn)).await,
     }
 }

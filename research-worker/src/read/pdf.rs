@@ -12,6 +12,7 @@ use super::look::{Colour, WHITE, alike};
 use super::pdf_font::Font;
 use super::{MAX_BYTES, Page, read_plain, too_large};
 
+const DAMAGED: &str = "the PDF is damaged";
 const MAX_FORM_DEPTH: usize = 8;
 const MAX_FONTS: usize = 1_000;
 /// How many of the latest painted shapes are searched for the one behind a piece of text.
@@ -48,7 +49,7 @@ pub fn read(bytes: &[u8]) -> Result<Page, String> {
     let [visible, hidden] = pen.texts;
     let page = read_plain(&visible, &hidden);
     match page.text.is_empty() && page.flags.is_empty() {
-        true if pen.shapes.is_empty() => Err(why(Error::PageNumberNotFound(1))),
+        true if pen.shapes.is_empty() => Err(DAMAGED.into()),
         true => Err("the PDF holds no text, so it is probably a scan".into()),
         false => Ok(page),
     }
@@ -57,7 +58,7 @@ pub fn read(bytes: &[u8]) -> Result<Page, String> {
 fn why(error: Error) -> String {
     match error {
         Error::Decompress(DecompressError::MemoryLimitExceeded { .. }) => too_large(),
-        _ => "the PDF is damaged".into(),
+        _ => DAMAGED.into(),
     }
 }
 

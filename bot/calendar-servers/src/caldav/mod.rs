@@ -70,8 +70,10 @@ fn wrong_password(host: &str) -> Failure {
 }
 
 fn success(reply: Reply) -> Result<Reply> {
-    match xml::precondition(if reply.status.is_success() { "" } else { &reply.body }).as_deref() {
-        _ if reply.status.is_success() => Ok(reply),
+    if reply.status.is_success() {
+        return Ok(reply);
+    }
+    match xml::precondition(&reply.body).as_deref() {
         Some("no-uid-conflict") => Err(refused("this account already holds an entry with the same UID")),
         reason => Err(reply.failure(reason)),
     }

@@ -27,9 +27,8 @@ fn at_home(url: &Url) -> bool {
 pub(super) fn parse(address: &str) -> Result<Url> {
     let address = address.trim();
     let full = if address.contains("://") { address.to_owned() } else { format!("https://{address}") };
-    let mut url = Url::parse(&full).ok().filter(|url| matches!(url.scheme(), "http" | "https"));
-    let url =
-        url.take().ok_or_else(|| refused("that is not a server address. It looks like https://caldav.icloud.com"))?;
+    let url = Url::parse(&full).ok().filter(|url| matches!(url.scheme(), "http" | "https"));
+    let url = url.ok_or_else(|| refused("that is not a server address. It looks like https://caldav.icloud.com"))?;
     if !url.username().is_empty() || url.password().is_some() {
         return Err(refused(
             "give only the server's address here. The user name and password are asked for separately",
