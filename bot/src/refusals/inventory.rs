@@ -31,9 +31,6 @@ pub struct Tally {
     /// How often a model was asked and answered. A retry is another time.
     pub messages: usize,
     pub rate: Option<f64>,
-    /// Refusals that were logged without a trigger, by a release that counted no messages to set them against.
-    #[serde(skip)]
-    unrated: usize,
 }
 
 #[derive(Serialize)]
@@ -88,7 +85,6 @@ impl Stocktake {
             return;
         }
         tally.count += 1;
-        tally.unrated += usize::from(event.trigger.is_none());
         self.events.push(Refusal {
             ts: event.ts,
             run: event.run.clone(),
@@ -138,12 +134,11 @@ impl Inventory {
 
 impl Tally {
     fn sum<'a>(parts: impl IntoIterator<Item = &'a Self>) -> Self {
-        let (count, messages, unrated) = parts.into_iter().fold((0, 0, 0), |(count, messages, unrated), part| {
-            (count + part.count, messages + part.messages, unrated + part.unrated)
-        });
+        let (count, messages) =
+            parts.into_iter().fold((0, 0), |(count, messages), part| (count + part.count, messages + part.messages));
         // An answer from before the period may have been marked within it.
-        let rate = (messages > 0).then(|| ((count - unrated) as f64 / messages as f64).min(1.0));
-        Self { count, messages, rate, unrated }
+        let rate = (messages > 0).then(|| (count as f64 / messages as f64).min(1.0));
+        Self { count, messages, rate }
     }
 }
 

@@ -58,17 +58,11 @@ enum News {
 impl Reading {
     pub fn new(job: &Research, keepers: &Arc<Keepers>) -> Self {
         let left = job.limits.pages.min(MAX_LISTED);
-        // The setting may be a name, such as "German", which means nothing in a header.
-        let is_tag = |language: &String| {
-            language
-                .split('-')
-                .all(|part| (2..=3).contains(&part.len()) && part.bytes().all(|b| b.is_ascii_alphanumeric()))
-        };
         Self {
             keepers: Arc::clone(keepers),
             guard: Arc::new(Guard::new(&job.allow, &job.blocked)),
             allowance: Allowance::shared(job.limits.bytes, left),
-            language: job.language.clone().filter(is_tag),
+            language: job.language.clone(),
             tried: HashSet::new(),
             left,
             pages: Vec::new(),
