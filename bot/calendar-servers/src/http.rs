@@ -43,7 +43,7 @@ pub(crate) async fn exchange(request: RequestBuilder, effect: Effect) -> Result<
         }
         body.extend_from_slice(&chunk);
     }
-    let body = String::from_utf8(body).unwrap_or_else(|other| String::from_utf8_lossy(other.as_bytes()).into_owned());
+    let body = String::from_utf8_lossy(&body).into_owned();
     Ok(Reply { status: response.status(), headers: std::mem::take(response.headers_mut()), body, host, effect })
 }
 

@@ -2,11 +2,11 @@
 
 use std::io::{self, Cursor, Read};
 
+use encoding_rs::UTF_8;
 use zip::ZipArchive;
 use zip::result::ZipError;
 
 use super::{DAMAGED, PASSWORD};
-use crate::read::decode;
 
 const MAX_UNPACKED: u64 = 200 << 20;
 /// A part that is read whole becomes a tree several times its size.
@@ -49,7 +49,7 @@ impl<'a> Archive<'a> {
         if let Ok(part) = self.0.by_name(name) {
             part.take(MAX_PART + 1).read_to_end(&mut bytes).map_err(|_| DAMAGED)?;
         }
-        if bytes.len() as u64 > MAX_PART { Err(too_large(MAX_PART)) } else { Ok(decode(&bytes, "", "")) }
+        if bytes.len() as u64 > MAX_PART { Err(too_large(MAX_PART)) } else { Ok(UTF_8.decode(&bytes).0.into_owned()) }
     }
 }
 
