@@ -11,7 +11,7 @@ use research_protocol::pipe::{FromWorker, Job, MAX_LINE, MAX_QUOTE_CHARS, MAX_UP
 use crate::fetch::{self, Allowance, Guard};
 use crate::lock::{self, Role};
 use crate::parser::Keepers;
-use crate::research::text::{one_line, start};
+use crate::text::{one_line, pieces, start};
 use crate::{bot, read, research, upload};
 
 const FILE_TIME: Duration = Duration::from_secs(30);
@@ -78,7 +78,7 @@ fn become_fetcher() -> Result<(), Box<dyn Error>> {
 }
 
 fn send_text(text: &str) {
-    for chunk in research::text::pieces(text, CHUNK) {
+    for chunk in pieces(text, CHUNK) {
         bot::send(&FromWorker::Chunk(chunk.into()));
     }
 }

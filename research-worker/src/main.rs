@@ -9,6 +9,7 @@ mod parser;
 mod read;
 mod research;
 mod selftest;
+mod text;
 mod upload;
 
 use std::io::{self, Write};

@@ -8,8 +8,8 @@ use research_protocol::pipe::MAX_REPORT_CHARS;
 use super::injections::{Injections, without_orders};
 use super::passages::Passage;
 use super::reading::Visit;
-use super::text::one_line;
 use crate::fetch::web_address;
+use crate::text::one_line;
 
 const QUOTED_PASSAGES: usize = 3;
 

@@ -6,7 +6,7 @@ use research_protocol::pipe::{Injection, MAX_LISTED, MAX_QUOTE_CHARS};
 use research_protocol::{clean, flag};
 use url::Url;
 
-use super::text::sentences;
+use crate::text::sentences;
 
 /// A shorter sentence, such as "Opening hours.", is repeated only where it is a whole sentence again.
 const TELLING_LETTERS: usize = 18;

@@ -7,7 +7,6 @@ mod prompt;
 mod rank;
 mod reading;
 mod search;
-pub mod text;
 
 use std::collections::HashSet;
 use std::sync::Arc;
@@ -19,11 +18,11 @@ use url::Url;
 use crate::bot;
 use crate::fetch::web_address;
 use crate::parser::Keepers;
+use crate::text::one_line;
 use injections::Injections;
 use prompt::{Said, Writing};
 use reading::Reading;
 use search::{Lead, Searches};
-use text::one_line;
 
 const PAGES_A_ROUND: usize = 5;
 const LINKS_OFFERED: usize = 8;

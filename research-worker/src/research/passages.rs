@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, HashSet};
 use super::findings::without_citations;
 use super::rank::{best_first, scores};
 use super::reading::Visit;
-use super::text::{pieces, sentences};
+use crate::text::{pieces, sentences};
 
 const PASSAGE_BYTES: usize = 500;
 /// The share of a passage's score that the next one inherits: a heading's words describe its table.

@@ -8,7 +8,7 @@ use research_protocol::pipe::{MAX_LINE, MAX_QUERY_CHARS, Research};
 use super::passages::{self, Passage};
 use super::reading::Visit;
 use super::search::Lead;
-use super::text::{one_line, start};
+use crate::text::{one_line, start};
 
 const QUERIES: usize = 3;
 

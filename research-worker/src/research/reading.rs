@@ -9,11 +9,11 @@ use url::Url;
 
 use super::injections::{Injections, without_quotes};
 use super::search::Lead;
-use super::text::one_line;
 use crate::bot;
 use crate::fetch::{self, Allowance, Guard, TOO_SLOW, web_address};
 use crate::parser::{Keepers, Kind};
 use crate::read::Page;
+use crate::text::one_line;
 
 const DOWNLOAD_TIME: Duration = Duration::from_secs(15);
 /// How much longer the other downloads get once there is something to answer from, and how long

@@ -6,10 +6,10 @@ use research_protocol::pipe::{Hit, MAX_LISTED, MAX_QUOTE_CHARS, Reply, Request};
 use url::Url;
 
 use super::injections::Injections;
-use super::text::one_line;
 use crate::bot::{self, Asked};
 use crate::fetch::{Guard, web_address};
 use crate::parser::{Keepers, Kind};
+use crate::text::one_line;
 
 const LEAD_CHARS: usize = 100;
 

@@ -10,7 +10,7 @@ use regex::{Captures, Regex};
 use super::DAMAGED;
 use super::grid::Grid;
 use crate::read::decode;
-use crate::research::text::start;
+use crate::text::start;
 
 const SEPARATORS: [char; 4] = [',', ';', '\t', '|'];
 const SAMPLE_BYTES: usize = 32 << 10;

@@ -6,7 +6,7 @@ use research_protocol::pipe::cells::{MAX_BYTES, MAX_COLUMNS, MAX_ROWS, MAX_TABS,
 
 use super::DAMAGED;
 use crate::read::{Page, read_plain};
-use crate::research::text::start;
+use crate::text::start;
 
 const PREVIEW_ROWS: usize = 40;
 const PREVIEW_ROW_BYTES: usize = 1_000;
