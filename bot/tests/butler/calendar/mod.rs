@@ -5,6 +5,7 @@ mod caldav;
 mod files;
 mod google;
 mod line;
+#[expect(dead_code, reason = "only the clients' own tests use the iCloud stand-in")]
 #[path = "../../../calendar-servers/tests/servers/support/mod.rs"]
 mod servers;
 

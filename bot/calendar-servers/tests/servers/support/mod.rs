@@ -2,9 +2,6 @@
 //!
 //! Other test binaries can include this file with `#[path]`. It needs `tempfile` and `serde_json`.
 
-// Each binary that includes this uses a part of it.
-#![allow(dead_code)]
-
 use std::io::{BufRead, BufReader, Write};
 use std::path::{Path, PathBuf};
 use std::process::{Child, ChildStdout, Command, Stdio};
