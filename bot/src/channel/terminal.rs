@@ -78,7 +78,11 @@ impl Terminal {
     }
 
     fn take(&self, butler: &Butler, tx: &Tx, member: &Member, chat: Chat, words: String) -> Result<()> {
-        let bare = |label: &str| label.trim_matches(|c: char| !c.is_alphanumeric()).to_lowercase();
+        let bare = |label: &str| match label.trim_matches(|c: char| !c.is_alphanumeric()) {
+            // Some labels, such as the week's arrows, are nothing but a sign.
+            "" => label.trim().to_owned(),
+            letters => letters.to_lowercase(),
+        };
         let buttons = self.buttons.borrow();
         match buttons.iter().rfind(|(_, button)| bare(button.label.plain().as_str()) == bare(&words)) {
             _ if words.trim().is_empty() => Ok(()),

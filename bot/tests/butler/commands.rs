@@ -139,3 +139,12 @@ fn sigterm_ends_it_cleanly() {
     kill(Pid::from_raw(process.id() as i32), Signal::SIGTERM).unwrap();
     assert!(process.wait().unwrap().success());
 }
+
+#[test]
+fn at_the_terminal_a_label_with_no_letters_is_pressed_only_by_its_own_sign() {
+    let home = Home::new();
+    let after_the_week = |typed: &str| home.run(&["chat"], &format!("/week\n{typed}\n")).1;
+    assert_ne!(after_the_week("‹"), after_the_week("›"));
+    home.model.will([say("That is your week.")]);
+    assert!(after_the_week("?").contains("That is your week."));
+}
