@@ -1,5 +1,7 @@
 //! A call to a service, as a card shows it and the store keeps it.
 
+use std::collections::BTreeSet;
+
 use anyhow::{Result, ensure};
 use butler_core::{Applied, Ask, Change, Effect, Kind, Permit, Problem, Rich, Text, say};
 use serde::{Deserialize, Serialize};
@@ -91,8 +93,8 @@ impl Change for Call {
 
     /// A webhook or an MCP tool with other arguments may be a further request, such as a second mail.
     fn corrects(&self, earlier: &Self, _words: &str) -> bool {
-        let has_new_values =
-            matches!(self.target, Target::Service { .. }) && self.arguments.keys().eq(earlier.arguments.keys());
+        let [names, earlier_names] = [self, earlier].map(|call| call.arguments.keys().collect::<BTreeSet<_>>());
+        let has_new_values = matches!(self.target, Target::Service { .. }) && names == earlier_names;
         self.target == earlier.target && (has_new_values || self.arguments == earlier.arguments)
     }
 }

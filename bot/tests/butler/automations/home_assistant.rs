@@ -159,3 +159,16 @@ fn new_values_replace_the_pending_card_in_home_assistants_own_words_too() {
     approve(&home, &second);
     assert_eq!(house.requests().iter().map(Request::json).collect::<Vec<_>>(), [data]);
 }
+
+#[test]
+fn new_values_replace_the_pending_card_in_whatever_order_they_come() {
+    let (home, house) = house();
+    let dim =
+        |data: Value| propose(&home, "home_call", json!({"entity": "light.hall", "service": "turn_on", "data": data}));
+    let first = dim(json!({"brightness_pct": 40, "transition": 2}));
+    let second = dim(json!({"transition": 2, "brightness_pct": 60}));
+    home.tap(&first, "Approve");
+    approve(&home, &second);
+    let sent = json!({"entity_id": "light.hall", "transition": 2, "brightness_pct": 60});
+    assert_eq!(house.requests().iter().map(Request::json).collect::<Vec<_>>(), [sent]);
+}
