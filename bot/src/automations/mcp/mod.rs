@@ -91,8 +91,7 @@ impl Mcp {
                 let outcome = check.as_ref().map(drop).map_err(|error| Fault::passing(reason(error)));
                 health::note(&butler.store, &Part::Mcp(server.name.clone()), outcome);
             }
-            let wait = if checks.iter().all(Result::is_ok) { CHECK_EVERY } else { retry };
-            retry = CHECK_EVERY.min(retry * 2);
+            let wait = next_wait(&mut retry, checks.iter().all(Result::is_ok));
             timeout(wait, self.asked.notified()).await.ok();
         }
     }
@@ -111,6 +110,15 @@ impl Mcp {
     fn tools(&self) -> impl Iterator<Item = &Enabled> {
         self.servers.iter().flat_map(|server| &server.tools).map(Arc::as_ref)
     }
+}
+
+/// `retry` grows only over failures in a row.
+fn next_wait(retry: &mut Duration, all_answered: bool) -> Duration {
+    if all_answered {
+        *retry = FIRST_RETRY;
+        return CHECK_EVERY;
+    }
+    std::mem::replace(retry, CHECK_EVERY.min(*retry * 2))
 }
 
 /// Lists a server's tools, calls none, and stores nothing.
@@ -208,4 +216,12 @@ impl Enabled {
     fn trouble(&self) -> MutexGuard<'_, Rich> {
         self.trouble.lock().unwrap_or_else(PoisonError::into_inner)
     }
+}
+
+#[cfg(test)]
+#[test]
+fn a_server_that_fails_after_good_checks_is_tried_again_soon() {
+    let mut retry = FIRST_RETRY;
+    let waits = [false, false, true, true, false].map(|all_answered| next_wait(&mut retry, all_answered));
+    assert_eq!(waits, [FIRST_RETRY, FIRST_RETRY * 2, CHECK_EVERY, CHECK_EVERY, FIRST_RETRY]);
 }
