@@ -1,6 +1,7 @@
 //! Files as people really save them, through `butler sheet`.
 
 use std::fs;
+use std::os::unix::fs::MetadataExt;
 
 use super::{import, rows};
 use crate::home::Home;
@@ -91,6 +92,7 @@ fn an_export_holds_no_formula_and_imports_as_it_was() {
     for name in ["out.csv", "out.xlsx"] {
         let export = || home.run(&["sheet", "export", "odd", home.path(name).to_str().unwrap()], "").0;
         assert!(export() && !export(), "it writes a new file, and never over one");
+        assert_eq!(home.path(name).metadata().unwrap().mode() & 0o777, 0o600);
         assert_eq!(dry_run(&home, fs::read(home.path(name)).unwrap(), &[]), original);
     }
     let csv = fs::read_to_string(home.path("out.csv")).unwrap();
