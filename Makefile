@@ -39,7 +39,6 @@ soak: toolchain
 
 # Times every feature in a new household and an old one. ONLY=agenda keeps the rows that say it.
 bench: build $(VENV)/installed
-	cargo test --locked --workspace --bench wide --no-run
 	cargo bench --locked --workspace --bench wide -- $(ONLY)
 
 # Removes each safety rule in turn, and names a test that fails. Needs root, for a network of its own.

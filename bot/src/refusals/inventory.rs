@@ -31,6 +31,9 @@ pub struct Tally {
     /// How often a model was asked and answered. A retry is another time.
     pub messages: usize,
     pub rate: Option<f64>,
+    /// Refusals that were logged without a trigger, by a release that counted no messages to set them against.
+    #[serde(skip)]
+    unrated: usize,
 }
 
 #[derive(Serialize)]
@@ -85,6 +88,7 @@ impl Stocktake {
             return;
         }
         tally.count += 1;
+        tally.unrated += usize::from(event.trigger.is_none());
         self.events.push(Refusal {
             ts: event.ts,
             run: event.run.clone(),
@@ -134,11 +138,12 @@ impl Inventory {
 
 impl Tally {
     fn sum<'a>(parts: impl IntoIterator<Item = &'a Self>) -> Self {
-        let (count, messages) =
-            parts.into_iter().fold((0, 0), |(count, messages), part| (count + part.count, messages + part.messages));
+        let (count, messages, unrated) = parts.into_iter().fold((0, 0, 0), |(count, messages, unrated), part| {
+            (count + part.count, messages + part.messages, unrated + part.unrated)
+        });
         // An answer from before the period may have been marked within it.
-        let rate = (messages > 0).then(|| (count as f64 / messages as f64).min(1.0));
-        Self { count, messages, rate }
+        let rate = (messages > 0).then(|| ((count - unrated) as f64 / messages as f64).min(1.0));
+        Self { count, messages, rate, unrated }
     }
 }
 

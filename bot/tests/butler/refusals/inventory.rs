@@ -80,3 +80,16 @@ fn a_burst_is_three_or_more_in_one_chat_each_within_five_minutes_of_the_last() {
     assert_eq!(json!([inventory["count"], burst["count"], burst["chat"]]), json!([9, 4, 1]));
     assert!(home.run(&["refusals"], "").1.contains("4 within 12 min"));
 }
+
+#[test]
+fn refusals_from_a_log_that_names_no_turns_model_do_not_swell_the_rate() {
+    let home = Home::new();
+    let events = [
+        json!({"event": "refusal", "run": "turn-1", "chat": 1, "model": "openai:o3"}),
+        json!({"event": "turn", "run": "turn-1", "member": 1, "state": "refused", "steps": 0, "exposed": false}),
+        json!({"event": "turn", "run": "turn-2", "member": 1, "state": "done", "model": "openai:o3"}),
+    ];
+    append(&home, events.map(|event| (1, event)));
+    let refusals = &printed(&home, &["report"])["refusals"];
+    assert_eq!(json!([refusals["count"], refusals["messages"], refusals["rate"]]), json!([1, 1, 0.0]));
+}
