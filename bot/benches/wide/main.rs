@@ -5,15 +5,15 @@ mod actions;
 mod bank;
 mod chat;
 mod history;
-#[allow(dead_code)]
+#[allow(dead_code, reason = "shared with the tests")]
 #[path = "../../tests/butler/home.rs"]
 mod home;
 mod household;
 mod meter;
-#[allow(dead_code)]
+#[allow(dead_code, reason = "shared with the tests")]
 #[path = "../../tests/butler/process.rs"]
 mod process;
-#[allow(dead_code)]
+#[allow(dead_code, reason = "shared with the tests")]
 #[path = "../../tests/butler/stand_in/mod.rs"]
 mod stand_in;
 mod words;

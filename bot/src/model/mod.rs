@@ -138,7 +138,13 @@ impl Model {
         };
         let allowed_for = self.quirks.clone();
         let wire = if allowed_for.has(Quirk::OnlyResponses) { &responses::PROVIDER } else { self.provider };
-        let response = (wire.request)(self, prompt).timeout(self.patience).send().await.map_err(lost)?;
+        let send = || (wire.request)(self, prompt).timeout(self.patience).send();
+        let response = match send().await {
+            // llama.cpp closes a connection after a stream without saying so, and the next request finds that out.
+            Err(error) if error.is_request() && !error.is_connect() && !error.is_timeout() => send().await,
+            sent => sent,
+        };
+        let response = response.map_err(lost)?;
         let status = response.status();
         let pause = response.headers().get(RETRY_AFTER).and_then(|value| outage::seconds(value.to_str().ok()?));
         let body = stream::read(response, wire, hear).await.map_err(lost)?;

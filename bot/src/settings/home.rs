@@ -4,7 +4,8 @@ use std::fs::{self, DirBuilder, File, OpenOptions, TryLockError};
 use std::io::{ErrorKind, Write};
 use std::os::unix::fs::{DirBuilderExt, OpenOptionsExt};
 use std::path::{Path, PathBuf};
-use std::time::Duration;
+use std::thread::sleep;
+use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result, bail};
 use toml_edit::DocumentMut;
@@ -13,6 +14,8 @@ use super::variable;
 
 /// Two of the longest polls.
 const FRESH: Duration = Duration::from_secs(120);
+/// A killed butler's lock outlives it in a worker that it was just starting, and `doctor` takes one for a moment.
+const LOCK_PATIENCE: Duration = Duration::from_secs(2);
 
 #[derive(Default, Clone)]
 pub struct Home(PathBuf);
@@ -88,12 +91,15 @@ impl Home {
 
     /// Held for as long as the file stays open, so that `butler {command}` runs once in a home.
     pub fn lock(&self, command: &str) -> Result<File> {
-        let file = self.lock_file(command)?;
-        match file.try_lock() {
-            Err(TryLockError::WouldBlock) => {
-                bail!("another `butler {command}` is already running in {}: stop it first", self.0.display())
+        let (file, began) = (self.lock_file(command)?, Instant::now());
+        loop {
+            match file.try_lock() {
+                Err(TryLockError::WouldBlock) if began.elapsed() < LOCK_PATIENCE => sleep(LOCK_PATIENCE / 100),
+                Err(TryLockError::WouldBlock) => {
+                    bail!("another `butler {command}` is already running in {}: stop it first", self.0.display())
+                }
+                locked => return Ok(locked.map(|()| file)?),
             }
-            locked => Ok(locked.map(|()| file)?),
         }
     }
 

@@ -7,8 +7,7 @@ use std::time::Duration;
 use anyhow::{Context, Result, bail};
 use butler_calendar_servers::{Failure, Spreadsheet};
 use butler_core::conversation::Turn;
-use butler_core::gate::upkeep;
-use butler_core::{Feature, Kind, Member, Permit, Store, Text, Tx, say};
+use butler_core::{Feature, Kind, Member, Store, Text, Tx, gate, say};
 use butler_household::sheets::copy::{self, Batch, Remote};
 use butler_household::sheets::{self, import};
 use futures_util::future::join_all;
@@ -17,6 +16,7 @@ use tokio::task::spawn_blocking;
 use tokio::time::{sleep, timeout};
 
 use crate::butler::Butler;
+use crate::database::upkeep;
 use crate::health::{self, Fault, Part};
 use crate::settings::Settings;
 use crate::settings::sheets::SheetSettings;
@@ -34,7 +34,7 @@ pub async fn offer_import(butler: &Butler, name: &str, bytes: Vec<u8>) -> Result
     let (name, cells) = (name.to_owned(), documents::cells(bytes).await?);
     let upload = stage(&butler.store, name, cells).await.map_err(|error| error.to_string())?;
     let gate = butler.gate.clone();
-    Ok(Box::new(move |tx, turn, member| upkeep(tx, |permit| upload.offer(permit, &gate, turn, member))))
+    Ok(Box::new(move |tx, turn, member| gate::upkeep(tx, |permit| upload.offer(permit, &gate, turn, member))))
 }
 
 /// Reads a Google sheet, and stores nothing.
@@ -48,7 +48,9 @@ pub async fn check(table: &SheetSettings, settings: &Settings, http: &Client) ->
 
 async fn stage(store: &Store, name: String, cells: String) -> Result<import::Upload> {
     let mut upload = spawn_blocking(move || import::Upload::new(&name, cells)).await??;
-    while let Some(staged) = lanes::write_patiently(store, |tx| upkeep(tx, |permit| upload.stage_more(permit))).await? {
+    while let Some(staged) =
+        lanes::write_patiently(store, |tx| gate::upkeep(tx, |permit| upload.stage_more(permit))).await?
+    {
         upload.advance(staged);
         sleep(lanes::BETWEEN_BATCHES).await;
     }
@@ -65,10 +67,6 @@ struct Linked {
 }
 
 pub struct Sheets(Vec<Linked>);
-
-fn write<T>(store: &Store, work: impl FnOnce(&Permit) -> Result<T>) -> Result<T> {
-    store.write(|tx| upkeep(tx, work))
-}
 
 impl Sheets {
     pub fn new(settings: &Settings, http: &Client) -> Result<Self> {
@@ -91,13 +89,13 @@ impl Sheets {
     /// Gives each Google sheet in the settings its copy.
     pub fn declare(&self, store: &Store) -> Result<()> {
         let wanted: Vec<_> = self.0.iter().map(|linked| (&*linked.name, linked.kind)).collect();
-        write(store, |permit| copy::declare(permit, &wanted))
+        upkeep(store, |permit| copy::declare(permit, &wanted))
     }
 
     pub async fn keep_up(&self, butler: &Butler) -> ! {
         let tidy = async {
             loop {
-                if let Err(error) = write(&butler.store, sheets::empty_bin) {
+                if let Err(error) = upkeep(&butler.store, sheets::empty_bin) {
                     tracing::error!("cannot empty the bin of sheets: {error:#}");
                 }
                 sleep(DAY).await;
@@ -113,7 +111,7 @@ impl Linked {
         loop {
             if let Err(error) = self.catch_up(store).await {
                 tracing::warn!("the Google sheet “{}”: {error:#}", self.name);
-                write(store, |permit| copy::note_trouble(permit, &self.name, &error.to_string())).ok();
+                upkeep(store, |permit| copy::note_trouble(permit, &self.name, &error.to_string())).ok();
                 let needs_owner = error.downcast_ref::<Failure>().is_some_and(|failure| !failure.is_temporary());
                 let fault = if needs_owner { Fault::lasting } else { Fault::passing };
                 health::fails(store, &part, fault(health::reason(&error).own(".")));
@@ -138,20 +136,20 @@ impl Linked {
                 && !failure.is_temporary()
                 && !batch.was_sent()
             {
-                write(store, |permit| batch.finish(permit, refusal(failure)))?;
+                upkeep(store, |permit| batch.finish(permit, refusal(failure)))?;
             }
             let (tab, grid) = read?;
             let remote = store.read(|db| Remote::new(db, &self.name, &grid))?;
-            let Some(batch) = batch else { return write(store, |permit| remote.copy(permit)) };
-            let Some(change) = write(store, |permit| batch.begin(permit, &remote))? else { continue };
+            let Some(batch) = batch else { return upkeep(store, |permit| remote.copy(permit)) };
+            let Some(change) = upkeep(store, |permit| batch.begin(permit, &remote))? else { continue };
             match self.book.update(google::requests(tab, change)).await {
-                Ok(()) => write(store, |permit| batch.finish(permit, None))?,
+                Ok(()) => upkeep(store, |permit| batch.finish(permit, None))?,
                 Err(failure @ Failure::NotSent(_)) => {
-                    return write(store, |permit| batch.put_back(permit)).and(Err(failure.into()));
+                    return upkeep(store, |permit| batch.put_back(permit)).and(Err(failure.into()));
                 }
                 // The pause that follows lets a slow write land before the next read looks for it.
                 Err(failure @ Failure::Unknown(_)) => return Err(failure.into()),
-                Err(failure) => write(store, |permit| batch.finish(permit, refusal(&failure)))?,
+                Err(failure) => upkeep(store, |permit| batch.finish(permit, refusal(&failure)))?,
             }
         }
     }

@@ -13,7 +13,8 @@ const DEFAULT: &str = include_str!("../../../identity/butler.md");
 const MOST_BYTES: u64 = 8 * 1024;
 const FIXED: &str = "Call a tool whenever one fits, without asking first: the member approves each change on a card. \
 To correct a pending card, call the same tool again. Give tools times in the member's own words, put into English \
-(\"tuesday at 3\", \"in 20 minutes\"), and never work out a date yourself. From a letter or flyer, propose all of its events, tasks and reminders at once.";
+(\"tuesday at 3\", \"in 20 minutes\"), and never work out a date yourself. Leave out what the member did not say. \
+From a letter or flyer, propose all of its events, tasks and reminders at once.";
 
 pub struct Identity {
     path: PathBuf,

@@ -132,3 +132,10 @@ fn a_server_that_wants_roles_to_alternate_gets_them_so() {
     let roles: Vec<_> = home.model.prompt().into_iter().map(|(role, _)| role).collect();
     assert_eq!(roles, ["system", "user", "assistant", "tool", "assistant", "user"]);
 }
+
+#[test]
+fn a_connection_that_the_server_had_closed_is_no_fault() {
+    let home = Home::running();
+    assert_eq!(texts(&home.say("hello", [Response::HangUp, say("Hello.")])), ["Hello."]);
+    assert!(!home.log().contains("WARN"), "{}", home.log());
+}

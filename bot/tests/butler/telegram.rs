@@ -201,6 +201,19 @@ fn a_hung_poll_is_given_up_and_health_is_the_last_completed_poll() {
 }
 
 #[test]
+fn a_lock_that_is_about_to_go_does_not_stop_a_start() {
+    let mut home = Home::new();
+    let lock = std::fs::File::create(home.path("run.lock")).unwrap();
+    lock.lock().unwrap();
+    home.launch();
+    let has_it_open = |entry: std::fs::DirEntry| entry.path().read_link().is_ok_and(|file| file.ends_with("run.lock"));
+    let descriptors = format!("/proc/{}/fd", home.pid());
+    eventually("the first try", || std::fs::read_dir(&descriptors).ok()?.flatten().any(has_it_open).then_some(()));
+    drop(lock);
+    eventually("the first poll", || home.telegram.calls("getUpdates").pop());
+}
+
+#[test]
 fn a_second_copy_is_refused_and_a_conflict_is_named() {
     let mut home = Home::new();
     home.telegram

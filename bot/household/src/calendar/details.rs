@@ -49,13 +49,13 @@ pub(super) fn params(hinted: bool) -> Vec<Param> {
     let hint = |about| if hinted { about } else { "" };
     vec![
         Param::text("end", hint("time, last day or length")),
-        Param::text("repeat", hint("e.g. every other monday until june")),
-        Param::text("zone", hint("IANA, if not local")),
+        Param::text("repeat", hint("only if it recurs, as said")),
         Param::text("location", ""),
         Param::text("notes", ""),
         Param::text("alarm", hint("minutes before")),
         Param::text("who", hint("person or calendar")),
         Param::texts("guests", hint("emails to invite")),
+        Param::text("zone", hint("IANA, only if one is named")),
     ]
 }
 
@@ -114,10 +114,10 @@ impl Details {
     }
 
     fn now(&self, ask: &Ask) -> Result<ZonedDateTime> {
-        let Some(name) = self.zone.as_deref().filter(|name| folded(name) != "local") else {
+        let Some(name) = self.zone.as_deref().and_then(unless_none).filter(|name| folded(name) != "local") else {
             return Ok(ask.now.clone());
         };
-        let unknown = || Problem::new("That zone is unknown. Use an IANA name such as America/New_York.");
+        let unknown = || Problem::new("That zone is unknown. Give its IANA name, or leave `zone` out for local time.");
         Ok(ask.now.with_time_zone(butler_ical::zone(name.trim()).with_context(unknown)?))
     }
 

@@ -24,7 +24,7 @@ pub fn all() -> Vec<Tool> {
             [
                 Param::text("title", "").required(),
                 Param::text("due", ""),
-                Param::text("repeat", "as in: every monday"),
+                Param::text("repeat", "only if it recurs"),
                 Param::flag("from_done", "repeat from completion"),
                 Param::texts("who", "several take turns"),
             ],
