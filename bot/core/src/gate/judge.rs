@@ -47,11 +47,19 @@ impl Gate {
         self.slow_calls(turn).next().is_some()
     }
 
-    /// Makes the slow calls that the turn's newest step begins with.
+    /// Makes the slow calls that the turn's newest step begins with, as far as the first that proposes a change.
+    /// That change may run at once, and the calls after it must then see it.
     pub fn call_ahead(&self, db: &Reader, turn: &Turn, member: &Member, offered: &[String]) -> Result<Called> {
         let words = turn.words();
         let ask = self.ask_of(db, turn, member, &words)?;
-        Ok(Called(self.slow_calls(turn).map(|call| self.call(&ask, call, offered)).collect()))
+        let mut outcomes = Vec::new();
+        for call in self.slow_calls(turn) {
+            outcomes.push(self.call(&ask, call, offered));
+            if matches!(outcomes.last(), Some(Ok(Outcome::Propose(_)))) {
+                break;
+            }
+        }
+        Ok(Called(outcomes))
     }
 
     /// Judges the turn's newest step. Every call gets a result, now or when its errand returns.

@@ -1,5 +1,6 @@
 //! Sheets, from a message or a file to the store, to Google and back.
 
+mod aside;
 mod everyday;
 mod google;
 mod imports;
