@@ -126,7 +126,8 @@ async fn judge(butler: &Butler, mut turn: Turn, member: Member) -> Result<()> {
     } else {
         Called::default()
     };
-    butler.store.write(|tx| match turn.is_current(tx)? {
+    // If the turn or the member's rights have changed meanwhile, the loop reads both again.
+    butler.store.write(|tx| match turn.is_current(tx)? && Member::find(tx, member.id)?.as_ref() == Some(&member) {
         true => butler.gate.judge(tx, &mut turn, &member, &offered, ahead),
         false => Ok(()),
     })

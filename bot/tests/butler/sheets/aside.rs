@@ -3,7 +3,7 @@
 use serde_json::{Value, json};
 
 use super::{approve, rows};
-use crate::home::{Home, OWNER};
+use crate::home::{Home, OWNER, eventually};
 use crate::stand_in::model::{calls, say};
 
 /// A sheet of one row, which adults may change with no card.
@@ -28,4 +28,34 @@ fn a_call_sees_what_an_earlier_one_of_its_step_has_changed() {
     home.say("please", [calls(&[edit("cost = 4"), edit("what = jam"), sum("what = jam")]), say("")]);
     assert_eq!(rows(&home), ["jam|4"]);
     assert!(home.model.result().starts_with("In all: sum 4,"), "{}", home.model.result());
+}
+
+/// Has an adult edit the first row, does `meanwhile` while the step's calls are made, and returns that row.
+fn first_row_after(meanwhile: impl FnOnce(&Home)) -> String {
+    let home = with_costs();
+    home.admit(7, "adult");
+    home.strings(
+        "WITH RECURSIVE n(i) AS (SELECT 2 UNION ALL SELECT i + 1 FROM n WHERE i < 100000)
+         INSERT INTO sheet_rows SELECT sheet, i, cells, kind FROM sheet_rows, n",
+    );
+    home.model.will([calls(&[sum("cost > 1"), sum("cost > 2"), edit("cost = 4")]), say("")]);
+    home.after(|| {
+        home.telegram.deliver("message", [home.message(7, json!({"text": "please"}))]);
+        eventually("the step", || home.sql::<i64>("SELECT 1 FROM entries WHERE instr(body, 'sheet_query')").pop());
+        meanwhile(&home);
+    });
+    rows(&home).remove(0)
+}
+
+#[test]
+fn a_member_who_is_demoted_or_removed_during_a_long_read_changes_nothing() {
+    for change in ["UPDATE members SET role = 'child' WHERE id = 7", "DELETE FROM members WHERE id = 7"] {
+        assert_eq!(first_row_after(|home| drop(home.strings(change))), "tea|3", "{change}");
+    }
+}
+
+#[test]
+fn a_stop_during_a_long_read_changes_nothing() {
+    let stop = |home: &Home| drop(home.telegram.deliver("message", [home.message(7, json!({"text": "/stop"}))]));
+    assert_eq!(first_row_after(stop), "tea|3");
 }
