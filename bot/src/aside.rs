@@ -35,7 +35,7 @@ pub async fn make_post(store: &Store, delivery: &Delivery, order: Order) -> Resu
             Post::plain(say!("own-fault"))
         }
     };
-    lanes::write_patiently(store, |tx| post.revise(tx, delivery.id)).await
+    lanes::write_patiently(store, |tx| post.fulfil(tx, delivery.id)).await
 }
 
 fn make(db: &Reader, chat: Chat, Order { maker, details }: Order) -> Result<Post> {

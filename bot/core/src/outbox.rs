@@ -2,6 +2,7 @@
 //! until a channel has shown its latest version.
 
 use anyhow::Result;
+use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
@@ -116,6 +117,12 @@ impl Post {
         tx.execute(sql, (Json(self.spelled_for(tx, chat)?), id)).map(drop)
     }
 
+    /// Puts this in the place of ordered post `id`, unless that has been made meanwhile.
+    pub fn fulfil(&self, tx: &Tx, id: i64) -> Result<()> {
+        let is_ordered = tx.value("SELECT body ->> 'order' NOT NULL FROM posts WHERE id = ?", [id])?;
+        if is_ordered == Some(true) { self.revise(tx, id) } else { Ok(()) }
+    }
+
     fn spelled_for(&self, db: &Reader, chat: Chat) -> Result<Self> {
         let (language, mut post) = (chat.language(db)?, self.clone());
         post.body = post.body.in_language(language);
@@ -144,6 +151,13 @@ pub fn failure(db: &Reader, id: i64) -> Result<Option<String>> {
 /// Whether post `id` has yet to be shown or refused.
 pub fn is_waiting(db: &Reader, id: i64) -> Result<bool> {
     Ok(db.value("SELECT shown = 0 FROM posts WHERE id = ?", [id])?.unwrap_or(false))
+}
+
+/// The posts that `maker` has yet to make, each with its order's details.
+pub fn orders_for<T: DeserializeOwned>(db: &Reader, maker: &str) -> Result<Vec<(i64, T)>> {
+    let sql = "SELECT id, body -> '$.order.details' FROM posts INDEXED BY waiting_posts
+               WHERE shown < version AND version = 1 AND body ->> '$.order.maker' = ?";
+    db.rows(sql, [maker], |row| Ok((row.get(0)?, row.get::<_, Json<T>>(1)?.0)))
 }
 
 /// The chats that have something waiting.

@@ -4,8 +4,8 @@ use anyhow::{Context, Result, bail, ensure};
 use butler_core::{Applied, Ask, Change, Effect, Kind, Permit, Problem, Rich, Style, Text, say};
 use serde::{Deserialize, Serialize};
 
-use super::copy;
 use super::sheet::{Home, Sheet, cells, column_key, joined, key, listed};
+use super::{copy, send};
 use crate::names::folded;
 
 /// What a member says when a new row is meant to replace one that is still on a card.
@@ -199,6 +199,7 @@ impl Change for SheetChange {
     }
 
     fn apply(&self, permit: &Permit) -> Result<Applied<Self>> {
+        send::make_ordered(permit, &self.sheet)?;
         let gone = || Problem(say!("sheet-gone"));
         let undo = match (Sheet::find(permit, self.sheet.as_str())?, &self.step) {
             (Some(sheet), _) if sheet.home == self.home => self.write(permit, sheet)?,

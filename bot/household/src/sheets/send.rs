@@ -1,13 +1,13 @@
 //! Sends a chart or an export to the chat that asked for it.
 
 use anyhow::{Context, Result, ensure};
-use butler_core::{Applied, Ask, Change, Chat, Effect, Permit, Post, Problem, Reader, Rich, Text, say};
+use butler_core::{Applied, Ask, Change, Chat, Effect, Permit, Post, Problem, Reader, Rich, Text, outbox, say};
 use serde::{Deserialize, Serialize};
 
 use super::chart::Chart;
 use super::export::{Export, Format};
 use super::filter::Filter;
-use super::sheet::{LONGEST_NAME, Sheet};
+use super::sheet::{LONGEST_NAME, Sheet, key};
 
 pub const MAKER: &str = "sheet";
 
@@ -77,8 +77,20 @@ impl Change for Sending {
     }
 
     fn apply(&self, permit: &Permit) -> Result<Applied<Self>> {
+        ensure!(Sheet::find(permit, self.sheet.as_str())?.is_some(), Problem(say!("sheet-gone")));
         Post::ordered(MAKER, self)?.send(permit, Chat::load(permit, self.chat)?).map(|_| Applied::Final)
     }
+}
+
+/// Makes what has been ordered of a sheet that is about to change, so that "send it, then delete it" sends it whole.
+pub(super) fn make_ordered(permit: &Permit, sheet: &Text) -> Result<()> {
+    for (id, sending) in outbox::orders_for::<Sending>(permit, MAKER)? {
+        if key(sending.sheet.as_str()) == key(sheet.as_str()) {
+            let made = make(permit, Chat::load(permit, sending.chat)?, sending);
+            Problem::sift(made)?.unwrap_or_else(Post::plain).fulfil(permit, id)?;
+        }
+    }
+    Ok(())
 }
 
 /// The picture or the file.

@@ -3,8 +3,8 @@
 use serde_json::{Value, json};
 
 use super::{approve, rows};
-use crate::home::{Home, OWNER, eventually};
-use crate::stand_in::model::{calls, say};
+use crate::home::{GROUP, Home, OWNER, eventually};
+use crate::stand_in::model::{call, calls, say};
 
 /// A sheet of one row, which adults may change with no card.
 fn with_costs() -> Home {
@@ -58,4 +58,28 @@ fn a_member_who_is_demoted_or_removed_during_a_long_read_changes_nothing() {
 fn a_stop_during_a_long_read_changes_nothing() {
     let stop = |home: &Home| drop(home.telegram.deliver("message", [home.message(7, json!({"text": "/stop"}))]));
     assert_eq!(first_row_after(stop), "tea|3");
+}
+
+#[test]
+fn an_export_holds_the_sheet_as_it_was_when_it_was_asked_for() {
+    let home = with_costs();
+    let export = || ("sheet_send", json!({"sheet": "Costs", "as": "csv"}));
+    let delete = ("sheet_change", json!({"sheet": "Costs", "action": "delete_sheet"}));
+    for (change, cost) in [(edit("cost = 4"), 3), (delete, 4)] {
+        let file = home.say("please", [calls(&[export(), change]), say("")]).remove(0).file;
+        assert_eq!(String::from_utf8(file).unwrap(), format!("\u{FEFF}\"What\",\"Cost\"\n\"tea\",\"{cost}\"\n"));
+    }
+    assert_eq!(rows(&home), [""; 0]);
+}
+
+#[test]
+fn a_card_to_send_a_sheet_that_has_gone_does_not_say_that_it_ran() {
+    let home = with_costs();
+    home.admit_group(GROUP);
+    let stranger = json!({"message_id": 900, "date": 1, "from": {"id": 99, "is_bot": false, "first_name": "X"},
+        "chat": {"id": GROUP, "type": "supergroup"}, "text": "Send the costs"});
+    let export = [call("sheet_send", json!({"sheet": "Costs", "as": "csv"})), say("")];
+    let card = home.in_group(OWNER, 0, json!({"text": "/ask What?", "reply_to_message": stranger}), export).pop();
+    home.say("please", [call("sheet_change", json!({"sheet": "Costs", "action": "delete_sheet"})), say("")]);
+    assert!(home.tap(&card.unwrap(), "Approve").text.contains("That sheet is no longer there."));
 }
