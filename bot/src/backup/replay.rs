@@ -8,10 +8,16 @@ use rusqlite::types::Value;
 use rusqlite::{Row, params_from_iter};
 
 /// What is still to be sent, what the replaced home knows of the same thing if it sent it, and how to note that.
-const SENT_SINCE: [[&str; 3]; 5] = [
+const SENT_SINCE: [[&str; 3]; 6] = [
     [
         "SELECT id, chat, body FROM posts WHERE shown < version",
         "SELECT id, progress FROM posts WHERE id = ? AND chat = ? AND body = ? AND shown = version AND failure IS NULL",
+        "UPDATE posts SET shown = version, progress = ?2 WHERE id = ?1",
+    ],
+    // A post that is yet to be made, or holds a file, has another body once it has gone.
+    [
+        "SELECT id, chat, made FROM posts WHERE shown < version AND coalesce(body ->> 'order', body ->> 'file') NOT NULL",
+        "SELECT id, progress FROM posts WHERE id = ? AND chat = ? AND made = ? AND shown = version AND failure IS NULL",
         "UPDATE posts SET shown = version, progress = ?2 WHERE id = ?1",
     ],
     [

@@ -19,7 +19,7 @@ use tempfile::TempDir;
 use crate::process;
 use crate::stand_in::model::{KEY, Model};
 use crate::stand_in::server::Response;
-use crate::stand_in::telegram::{Shown, TOKEN, Telegram};
+use crate::stand_in::telegram::{Shown, TOKEN, Telegram, too_many};
 use crate::stand_in::web::Web;
 
 pub const LOOPBACK: IpAddr = IpAddr::V4(Ipv4Addr::LOCALHOST);
@@ -292,6 +292,30 @@ impl Home {
             (message["message_thread_id"], message["is_topic_message"]) = (thread.into(), true.into());
         }
         json!({"id": "1", "from": person(sender), "message": message, "data": data})
+    }
+
+    /// Has Telegram put off a post to `member`, and so all behind it, until [`Self::release_posts`].
+    pub fn hold_posts(&self, member: i64) {
+        let sends = self.telegram.calls("sendMessage").len();
+        self.telegram.state().mishaps.extend(vec![("sendMessage", too_many(1)); 300]);
+        self.telegram.deliver("message", [self.message(member, json!({"text": "/grants"}))]);
+        eventually("a send", || (self.telegram.calls("sendMessage").len() > sends).then_some(()));
+    }
+
+    pub fn release_posts(&self) {
+        self.telegram.state().mishaps.clear();
+    }
+
+    /// Waits until `count` posts are waiting to be made.
+    pub fn has_orders(&self, count: usize) {
+        let orders = "SELECT id FROM posts WHERE body ->> 'order' NOT NULL";
+        eventually("the orders", || (self.sql::<i64>(orders).len() == count).then_some(()));
+    }
+
+    /// The files that the bot has sent, once it is at rest.
+    pub fn files_sent(&self) -> Vec<Vec<u8>> {
+        self.after(|| ());
+        self.telegram.state().shown.iter().map(|shown| shown.file.clone()).filter(|file| !file.is_empty()).collect()
     }
 
     pub fn now(&self, shown: &Shown) -> Shown {

@@ -75,3 +75,18 @@ fn a_webhook_that_was_waiting_is_reported_and_not_called() {
     home.sees("It may have happened, so it is not repeated");
     assert_eq!(home.web.paths(), ["/door"]);
 }
+
+#[test]
+fn a_report_that_was_made_and_sent_after_the_backup_is_not_sent_again() {
+    let (mut home, shell) = (Home::running(), Shell::new());
+    home.hold_posts(OWNER);
+    home.post("/report");
+    home.has_orders(1);
+    shell.does(&home, &["backup", "b.zip"]);
+    home.release_posts();
+    assert_eq!(home.files_sent().len(), 1);
+    home.kill();
+    shell.does(&home, &["restore", "--force", "b.zip"]);
+    home.start();
+    assert_eq!(home.files_sent().len(), 1);
+}
