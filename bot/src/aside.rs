@@ -7,6 +7,7 @@ use butler_household::sheets;
 use tokio::sync::Semaphore;
 use tokio::task::spawn_blocking;
 
+use crate::health::Room;
 use crate::{lanes, refusals, report};
 
 /// Each takes memory, and a small machine has few cores.
@@ -27,9 +28,11 @@ pub async fn read<T: Send + 'static>(
 /// Puts what a waiting post's `order` asks for in its place, or the reason why that cannot be made.
 pub async fn make_post(store: &Store, delivery: &Delivery, order: Order) -> Result<()> {
     let chat = delivery.chat;
+    // An xlsx file's rows wait on the disk while it is made.
+    let is_full = store.read(|db| Ok(Room::in_home(db.home()).is_ok_and(|room| room.free == 0)))?;
     let post = match Problem::sift(read(store, move |db| make(db, chat, order)).await) {
         Ok(made) => made.unwrap_or_else(Post::plain),
-        Err(outage) if Store::is_outage(&outage) => return Err(outage),
+        Err(outage) if is_full || Store::is_outage(&outage) => return Err(outage),
         Err(error) => {
             tracing::error!("post {} cannot be made: {error:#}", delivery.id);
             Post::plain(say!("own-fault"))

@@ -146,3 +146,28 @@ fn a_start_on_a_full_disk_waits_for_room_and_can_be_stopped() {
         assert_eq!(said(&home), ["ok", "ok"]);
     });
 }
+
+#[test]
+#[ignore = "needs user namespaces: make faults"]
+fn an_export_that_cannot_be_made_waits_for_room() {
+    on_a_small_disk(|mut home| {
+        home.start();
+        home.sees("disk");
+        let row = call("sheet_append", json!({"sheet": "Costs", "rows": [{"what": "tea"}]}));
+        home.say("add", [row, say("")]);
+        home.tap(&home.sees("Costs"), "Approve");
+        home.hold_posts(OWNER);
+        home.model.will([call("sheet_send", json!({"sheet": "Costs", "as": "xlsx"})), say("")]);
+        home.post("send it");
+        home.has_orders(1);
+        // The post ahead of it is passed over, since on a full disk its sending could not be recorded.
+        home.strings(
+            "UPDATE posts SET shown = version WHERE id < (SELECT id FROM posts WHERE body ->> 'order' NOT NULL)",
+        );
+        fill(&home);
+        home.release_posts();
+        bears_it_quietly(&home);
+        make_room(&home);
+        assert!(matches!(&home.files_sent()[..], [file] if file.starts_with(b"PK")));
+    });
+}
