@@ -37,23 +37,31 @@ pub struct Index {
 
 impl Index {
     /// The rows that share a term with `words`: those with the rarest terms first, and then the newest.
-    /// `scope` is empty, or the start of a query, such as `chat: chat1 AND`.
+    /// `scope` is empty, or the start of a query, such as `chat: chat1 AND`. Rows that are not `is_visible` are
+    /// returned too, for the caller to drop, but never end a search before it has reached those that are.
     ///
     /// SQLite's own ranking scores every row that has "the", so that its cost grows with the household's age.
     /// Here a common term counts only in its newest rows, and in any row that has all the other terms too.
-    pub fn best(&self, db: &Reader, scope: &str, words: &str) -> Result<Vec<i64>> {
+    pub fn best(
+        &self,
+        db: &Reader,
+        scope: &str,
+        words: &str,
+        is_visible: impl Fn(i64) -> Result<bool>,
+    ) -> Result<Vec<i64>> {
         let Some(newest) = db.value::<i64>(&format!("SELECT max(id) FROM {}", self.table), ())? else {
             return Ok(Vec::new());
         };
         let (terms, mut points, mut has_each, mut is_cut) = (quoted_terms(words), Vec::new(), true, false);
         for term in &terms {
-            let (rows, span) = self.rows_with(db, &format!("{scope} words: {term}"), newest)?;
+            let (rows, span) = self.rows_with(db, &format!("{scope} words: {term}"), newest, &is_visible)?;
             let weight = (span as f32 / rows.len() as f32).ln_1p().powi(2);
             (has_each, is_cut) = (has_each && !rows.is_empty(), is_cut || span < newest);
             points.extend(rows.into_iter().map(|row| (row, weight)));
         }
         if has_each && is_cut && terms.len() > 1 {
-            let (rows, _) = self.rows_with(db, &format!("{scope} words: ({})", terms.join(" AND ")), newest)?;
+            let every = format!("{scope} words: ({})", terms.join(" AND "));
+            let (rows, _) = self.rows_with(db, &every, newest, &is_visible)?;
             points.extend(rows.into_iter().map(|row| (row, f32::INFINITY)));
         }
         points.sort_by_key(|(row, _)| -row);
@@ -64,14 +72,21 @@ impl Index {
     }
 
     /// The newest matches, and how many ids were looked through for them.
-    fn rows_with(&self, db: &Reader, query: &str, newest: i64) -> Result<(Vec<i64>, i64)> {
+    fn rows_with(
+        &self,
+        db: &Reader,
+        query: &str,
+        newest: i64,
+        is_visible: impl Fn(i64) -> Result<bool>,
+    ) -> Result<(Vec<i64>, i64)> {
         let sql = format!("SELECT rowid FROM {0} WHERE {0} MATCH ? ORDER BY rowid DESC", self.name);
-        let (mut rows, mut span) = (Vec::new(), newest);
+        let (mut rows, mut span, mut visible) = (Vec::new(), newest, 0);
         db.each_while(&sql, [query], |row| {
             let id = row.get(0)?;
             rows.push(id);
-            let is_dense = rows.len() >= SAMPLE && rows.len() as i64 * DENSE > newest - id;
-            let is_enough = is_dense || rows.len() >= self.depth;
+            visible += usize::from(visible < SAMPLE && is_visible(id)?);
+            let is_dense = rows.len() as i64 * DENSE > newest - id;
+            let is_enough = visible == SAMPLE && (is_dense || rows.len() >= self.depth);
             span = if is_enough { newest - id + 1 } else { newest };
             Ok(!is_enough)
         })?;
@@ -122,7 +137,7 @@ mod tests {
                 tx.execute("INSERT INTO note_words (rowid, words) VALUES (?, ?)", (id, words))?;
             }
             let index = Index { name: "note_words", table: "notes", depth: 100 };
-            Ok(queries.map(|words| index.best(tx, "", words).unwrap()))
+            Ok(queries.map(|words| index.best(tx, "", words, |_| Ok(true)).unwrap()))
         });
         found.unwrap()
     }

@@ -106,3 +106,16 @@ fn a_search_says_whose_fact_it_found() {
     home.say("Anything?", [call("recall", json!({"words": "nuts"}))]);
     assert_eq!(home.model.result(), "Fact #1: I hate nuts (said by User7)");
 }
+
+#[test]
+fn private_facts_of_others_do_not_crowd_out_an_older_one() {
+    let home = Home::running();
+    remember(&home, "The dentist is Quentin");
+    home.strings(
+        "WITH RECURSIVE n(i) AS (SELECT 1 UNION ALL SELECT i + 1 FROM n WHERE i < 100)
+         INSERT INTO memories SELECT NULL, 'hidden dentist ' || i, origin, 7, 1, day FROM memories, n",
+    );
+    home.strings("INSERT INTO memory_words (rowid, words) SELECT id, fact FROM memories WHERE author = 7");
+    let found = home.say("/memory dentist", []).remove(0);
+    assert_eq!((found.text.contains("Quentin"), found.labels()), (true, vec!["Forget 1"]));
+}

@@ -34,7 +34,7 @@ pub(super) fn index(tx: &Tx, chat: Chat, entry: i64, said: &str) -> Result<()> {
 
 /// The chat's finished turns that best match `words`, best first.
 pub fn said_about(db: &Reader, chat: Chat, words: &str, most: usize) -> Result<Vec<Turn>> {
-    let mut best = WORDS.best(db, &format!("chat: chat{} AND", chat.id), words)?;
+    let mut best = WORDS.best(db, &format!("chat: chat{} AND", chat.id), words, |_| Ok(true))?;
     best.truncate(MOST_ENTRIES);
     let sql = "SELECT turn FROM json_each(?1) AS found
                CROSS JOIN entries ON entries.id = found.value CROSS JOIN turns ON turns.id = turn

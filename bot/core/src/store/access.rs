@@ -51,9 +51,9 @@ impl<'a> Reader<'a> {
         &self,
         sql: &str,
         params: impl Params,
-        read: impl FnMut(&Row) -> rusqlite::Result<bool>,
+        mut read: impl FnMut(&Row) -> Result<bool>,
     ) -> Result<()> {
-        self.query(sql)?.query_map(params, read)?.find(|more| !matches!(more, Ok(true))).transpose()?;
+        self.query(sql)?.query_and_then(params, |row| read(row))?.find(|more| !matches!(more, Ok(true))).transpose()?;
         Ok(())
     }
 

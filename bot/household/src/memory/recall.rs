@@ -39,7 +39,9 @@ pub fn newest(db: &Reader, member: &Member, chat: Chat, skip: i64, most: i64) ->
 /// The visible facts that share a word with `words` or have the `#number` in them, best first.
 pub fn matching(db: &Reader, member: &Member, chat: Chat, words: &str) -> Result<Vec<(i64, Fact)>> {
     let number = words.trim().strip_prefix('#').and_then(|number| number.parse().ok());
-    let ids = number.map_or_else(|| WORDS.best(db, "", words), |id| Ok(vec![id]))?;
+    let sql = format!("SELECT 1 FROM memories WHERE {VISIBLE} AND id = ?2");
+    let is_visible = |id: i64| Ok(db.value::<i64>(&sql, (viewer(member, chat), id))?.is_some());
+    let ids = number.map_or_else(|| WORDS.best(db, "", words, is_visible), |id| Ok(vec![id]))?;
     let sql = format!("SELECT {COLUMNS} FROM memories WHERE {VISIBLE} AND id = ?2");
     let visible = ids.into_iter().filter_map(|id| db.row(&sql, (viewer(member, chat), id), Fact::from_row).transpose());
     visible.take(MOST_MATCHES).collect()
