@@ -23,6 +23,25 @@ fn a_message_in_flight_is_answered_once() {
 }
 
 #[test]
+fn posts_that_were_ordered_are_made_and_sent_once() {
+    let mut home = Home::running();
+    let row = call("sheet_append", json!({"sheet": "Costs", "rows": [{"what": "tea"}]}));
+    home.tap(&home.say("add", [row, say("")])[0], "Approve");
+    home.hold_posts(OWNER);
+    home.model.will([call("sheet_send", json!({"sheet": "Costs", "as": "csv"})), say("")]);
+    for (words, orders) in ["send it", "/report", "/refusals"].into_iter().zip(1..) {
+        home.post(words);
+        home.has_orders(orders);
+    }
+    home.kill();
+    home.release_posts();
+    home.start();
+    let files: Vec<_> = home.files_sent().into_iter().map(|file| String::from_utf8(file).unwrap()).collect();
+    assert!(matches!(&files[..], [sheet, report] if sheet.contains("\"tea\"") && report.contains("<h2>")), "{files:?}");
+    assert_eq!(texts(&home.telegram.state().shown).iter().filter(|text| text.contains("Refusals in")).count(), 1);
+}
+
+#[test]
 fn an_update_that_is_delivered_again_is_not_answered_twice() {
     let mut home = Home::running();
     let mut update = json!(null);

@@ -83,3 +83,49 @@ fn a_card_to_send_a_sheet_that_has_gone_does_not_say_that_it_ran() {
     home.say("please", [call("sheet_change", json!({"sheet": "Costs", "action": "delete_sheet"})), say("")]);
     assert!(home.tap(&card.unwrap(), "Approve").text.contains("That sheet is no longer there."));
 }
+
+#[test]
+fn what_a_member_ordered_does_not_reach_them_once_they_are_removed() {
+    let home = with_costs();
+    home.admit(7, "adult");
+    home.hold_posts(7);
+    home.model.will([call("sheet_send", json!({"sheet": "Costs", "as": "csv"})), say("")]);
+    home.telegram.deliver("message", [home.message(7, json!({"text": "please"}))]);
+    home.has_orders(1);
+    home.strings("DELETE FROM members WHERE id = 7");
+    home.release_posts();
+    assert!(home.files_sent().is_empty());
+}
+
+/// An upload of three batches, and the rows that it should give.
+fn large_file(home: &Home, sender: i64, name: &str) -> (Value, Vec<String>) {
+    let rows: Vec<_> = (1..=3_000).map(|row| format!("{name} {row} {}|{row}", "é".repeat(45))).collect();
+    let file = home.file(&format!("{name}.csv"), format!("What,Amount\n{}", rows.join("\n").replace('|', ",")));
+    (home.message(sender, json!({"document": file})), rows)
+}
+
+#[test]
+fn two_large_imports_at_once_are_each_whole_and_unseen_until_approved() {
+    let home = Home::running();
+    home.admit(7, "adult");
+    let [(ann, anns), (ben, bens)] = [(OWNER, "bank"), (7, "shop")].map(|(who, name)| large_file(&home, who, name));
+    home.after(|| drop(home.telegram.deliver("message", [ann, ben])));
+    assert_eq!(rows(&home), [""; 0]);
+    let receipt = home.tap(&home.sees("as the sheet bank"), "Approve");
+    assert!(rows(&home) == anns);
+    home.tap(&receipt, "Undo");
+    home.tap_as(7, &home.sees("as the sheet shop"), "Approve");
+    assert!(rows(&home) == bens);
+}
+
+#[test]
+fn an_import_that_a_crash_cuts_short_is_begun_again() {
+    let mut home = Home::running();
+    let (upload, expected) = large_file(&home, OWNER, "bank");
+    home.telegram.deliver("message", [upload]);
+    eventually("the first batch", || home.sql::<i64>("SELECT 1 FROM sheet_rows LIMIT 1").pop());
+    home.restart();
+    home.after(|| ());
+    home.tap(&home.sees("as the sheet bank"), "Approve");
+    assert!(rows(&home) == expected);
+}
