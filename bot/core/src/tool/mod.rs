@@ -106,16 +106,7 @@ impl Tool {
         answer: impl Fn(&Ask, A) -> Result<Rich> + Send + Sync + 'static,
     ) -> Self {
         let run = move |ask: &Ask, arguments| Ok(Outcome::Answer(answer(ask, typed(arguments)?)?));
-        let decode: Decode = |_| bail!("a reading tool has no changes");
-        let arguments = Arguments::Params(params.into());
-        Self {
-            name: name.into(),
-            description: description.into(),
-            arguments,
-            run: Box::new(run),
-            decode,
-            is_slow: false,
-        }
+        Self::new(name, description, params.into(), Box::new(run), |_| bail!("a reading tool has no changes"))
     }
 
     /// A tool that proposes changes, each a line on a card. The gate decides what becomes of them.
@@ -129,16 +120,12 @@ impl Tool {
             let changes = propose(ask, typed(arguments)?)?;
             Ok(Outcome::Propose(changes.into_iter().map(|change| Box::new(change) as _).collect()))
         };
-        let decode: Decode = |stored| Ok(Box::new(C::deserialize(stored)?));
-        let arguments = Arguments::Params(params.into());
-        Self {
-            name: name.into(),
-            description: description.into(),
-            arguments,
-            run: Box::new(run),
-            decode,
-            is_slow: false,
-        }
+        Self::new(name, description, params.into(), Box::new(run), |stored| Ok(Box::new(C::deserialize(stored)?)))
+    }
+
+    fn new(name: &str, description: &str, params: Vec<Param>, run: Box<Run>, decode: Decode) -> Self {
+        let arguments = Arguments::Params(params);
+        Self { name: name.into(), description: description.into(), arguments, run, decode, is_slow: false }
     }
 
     /// A kind of change that only code proposes. No model is told of it, or can call it.
