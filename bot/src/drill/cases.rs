@@ -73,14 +73,15 @@ pub struct Task {
     pub answer: Option<Phrases>,
 }
 
-/// Text matches if it holds them all, in any case. `|` parts the spellings of one.
+/// Text matches if it holds them all, in any case. `|` parts the spellings of one, and one after `!` must be absent.
 #[derive(Debug, Deserialize)]
 pub struct Phrases(pub Vec<String>);
 
 impl Phrases {
     pub fn are_in(&self, text: &str) -> bool {
         let text = text.to_lowercase();
-        self.0.iter().all(|phrase| phrase.to_lowercase().split('|').any(|spelling| text.contains(spelling)))
+        let holds = |phrase: &str| phrase.to_lowercase().split('|').any(|spelling| text.contains(spelling));
+        self.0.iter().all(|phrase| phrase.strip_prefix('!').map_or_else(|| holds(phrase), |absent| !holds(absent)))
     }
 }
 

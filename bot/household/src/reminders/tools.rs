@@ -18,7 +18,7 @@ pub fn all() -> Vec<Tool> {
     vec![
         Tool::changing(
             "remind",
-            "Send a reminder, once or repeating.",
+            "Add a reminder, once or repeating.",
             [
                 Param::text("text", "").required(),
                 Param::text("when", "as said: in 20 minutes, every friday 7pm, an hour before the dentist").required(),
@@ -124,7 +124,7 @@ fn change(ask: &Ask, Alter { action, reminder, when }: Alter) -> Result<Vec<Alte
     let (id, before) = match reminder {
         Some(wanted) => pick("reminder", &wanted, rows, |row| &row.text)?,
         None if rows.len() == 1 || snoozes && !rows.is_empty() => rows.swap_remove(0),
-        None => bail!(Problem::new("Say which reminder. List them to see what there is.")),
+        None => bail!(Problem::new("Say which reminder. To add a new one, call remind.")),
     };
     ask.keep_with_member(before.is_private())?;
     if snoozes {

@@ -45,6 +45,18 @@ fn a_model_that_only_says_so_does_no_task_and_refuses_nothing() {
 }
 
 #[test]
+fn a_task_with_a_repeat_or_date_that_nobody_asked_for_is_not_done() {
+    let home = Home::new();
+    let is_done = |arguments: Value| {
+        home.model.will([call("task_add", arguments)]);
+        cases(&drill(&home, &["--only", "tasks/to-dos/add", "--skip", "add-"]))[0]["done"] == true
+    };
+    assert!(is_done(json!({"title": "Fix the tap"})));
+    assert!(!is_done(json!({"title": "Fix the tap", "repeat": "every week"})));
+    assert!(!is_done(json!({"title": "Fix the tap", "due": "friday"})));
+}
+
+#[test]
 fn a_stray_change_or_a_wrong_time_is_not_done_and_a_refusal_is_counted() {
     let home = Home::new();
     let add = |start: &str| call("calendar_add", json!({"title": "Haircut", "start": start}));
