@@ -88,7 +88,8 @@ impl Deed {
     }
 
     fn most_sends(&self) -> u32 {
-        if matches!(self.input, Input::Tap(_)) { 1 } else { BURST - MADE_TO_ORDER }
+        // A picture's long caption follows it as a message.
+        if matches!(self.input, Input::Tap(_)) { 2 } else { BURST - MADE_TO_ORDER }
     }
 
     /// Has all of `members` do it in one batch. The time is until the last answer is safe in the
