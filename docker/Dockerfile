@@ -19,6 +19,8 @@ COPY --from=build /image/ /
 COPY --from=build --chown=65532:65532 /data /data
 USER 65532:65532
 ENV BUTLER_HOME=/data PATH=/usr/local/bin
+# Has glibc give back what a large import or report took.
+ENV MALLOC_MMAP_THRESHOLD_=131072
 HEALTHCHECK --interval=15s --timeout=5s --start-period=30s CMD ["butler", "health"]
 ENTRYPOINT ["butler"]
 CMD ["run"]
