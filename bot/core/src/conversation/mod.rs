@@ -231,3 +231,21 @@ impl Turn {
 pub fn note(tx: &Tx, chat: Chat, label: &str, body: &Rich) -> Result<()> {
     Turn::begin(tx, chat, None, tx.now(), State::Done)?.add(tx, Entry::data(label, body.plain()))
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::Store;
+
+    #[test]
+    fn a_picture_alone_exposes_its_turn() -> Result<()> {
+        let home = tempfile::tempdir()?;
+        Store::open(home.path(), &[])?.write(|tx| {
+            let chat = Chat::at(tx, Chat::butler_named(tx, "butler")?, 1, 0)?;
+            let mut turn = Turn::begin(tx, chat, None, tx.now(), State::Open)?;
+            turn.add(tx, Entry::Picture(1))?;
+            assert_eq!(Turn::load(tx, turn.id)?.kind(), Kind::Outside);
+            Ok(())
+        })
+    }
+}
