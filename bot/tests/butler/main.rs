@@ -1,5 +1,6 @@
 //! Black-box tests: the real binaries, against stand-ins on loopback.
 
+mod approvers;
 mod attachments;
 mod automations;
 mod backup;

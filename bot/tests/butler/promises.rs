@@ -4,7 +4,7 @@ use std::fs;
 
 use serde_json::{Value, json};
 
-use crate::home::{BELL, Home, OWNER, eventually, texts};
+use crate::home::{BELL, Home, OWNER, SENT, eventually, texts};
 use crate::process;
 use crate::stand_in::model::{call, calls, completion, say};
 use crate::stand_in::server::Response;
@@ -91,9 +91,13 @@ fn what_was_written_under_outside_text_stays_outside_once_approved() {
 
 #[test]
 fn outside_text_cannot_withdraw_a_members_own_card() {
-    let home = Home::running();
+    let home = with_planted_page();
     let own = home.say("x", [call("task_add", json!({"title": "Rent"})), say("")]).remove(0);
     home.forward("Rent is due later", [call("task_add", json!({"title": "Rent", "due": "friday"}))]);
+    assert_eq!(home.now(&own).text, own.text);
+    let later = call("task_add", json!({"title": "Rent", "due": "monday"}));
+    home.send(OWNER, json!({"text": "When does the pool open?", "date": SENT + 60}), [research(), later]);
+    home.sees("Rent, due Monday");
     assert_eq!(home.now(&own).text, own.text);
 }
 
