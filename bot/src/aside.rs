@@ -29,7 +29,7 @@ pub async fn read<T: Send + 'static>(
 pub async fn make_post(store: &Store, delivery: &Delivery, order: Order) -> Result<()> {
     let chat = delivery.chat;
     // An xlsx file's rows wait on the disk while it is made.
-    let is_full = store.read(|db| Ok(Room::in_home(db.home()).is_ok_and(|room| room.free == 0)))?;
+    let is_full = store.read(|db| Ok(Room::is_full(db.home())))?;
     let post = match Problem::sift(read(store, move |db| make(db, chat, order)).await) {
         Ok(made) => made.unwrap_or_else(Post::plain),
         Err(outage) if is_full || Store::is_outage(&outage) => return Err(outage),

@@ -66,7 +66,7 @@ pub async fn write_patiently<T>(store: &Store, work: impl Fn(&Tx) -> Result<T>) 
 /// Does `work`, again and again for as long as it fails while the disk of `home` is full.
 pub async fn once_there_is_room<T>(home: &Path, work: impl Fn() -> Result<T>) -> Result<T> {
     loop {
-        let is_full = Room::in_home(home).is_ok_and(|room| room.free == 0);
+        let is_full = Room::is_full(home);
         match work() {
             Err(error) if is_full => tracing::error!("the disk is full, so free some space: {error:#}"),
             done => return done,

@@ -25,6 +25,10 @@ pub struct Room {
 }
 
 impl Room {
+    pub fn is_full(home: &Path) -> bool {
+        Self::in_home(home).is_ok_and(|room| room.free == 0)
+    }
+
     pub fn in_home(home: &Path) -> Result<Self> {
         let disk = statvfs(home)?;
         // Some file systems have no limit on files, and report none in all.

@@ -8,6 +8,7 @@ use butler_core::{Kind, Permit, Rich, Text, say, shorten};
 use super::super::change::{SheetChange, Step};
 use super::super::sheet::{Home, Sheet, key, listed, untaken};
 use super::{NEXT_ROW, Table};
+use crate::listing::{and_more, at_most};
 
 const BATCH_BYTES: usize = 128 << 10;
 const SHOWN_ROWS: usize = 3;
@@ -76,12 +77,8 @@ impl Staged {
 fn about(sheet: &Sheet, table: &Table) -> Rich {
     let show =
         |row| Rich::from("• ").text(&Text::line(Kind::Outside, &shorten(&table.cells(row).join(" · "), SHOWN_CHARS)));
-    let more = |total: usize, shown: usize| {
-        if total > shown { say!("and-more", count = total - shown) } else { Rich::default() }
-    };
     say!("sheet-import", sheet = Rich::named(&sheet.name), rows = sheet.last_row, columns = listed(&sheet.columns))
         .line(Rich::lines(table.rows().take(SHOWN_ROWS).map(show)))
-        .line(more(sheet.last_row as usize, SHOWN_ROWS))
-        .line(Rich::lines(table.notes.iter().take(SHOWN_NOTES).cloned()))
-        .line(more(table.notes.len(), SHOWN_NOTES))
+        .line(and_more(sheet.last_row as usize, SHOWN_ROWS))
+        .line(at_most(SHOWN_NOTES, table.notes.iter().cloned()))
 }
